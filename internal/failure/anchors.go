@@ -1,0 +1,177 @@
+package failure
+
+import (
+	"cmp"
+	"container/heap"
+	"hash/maphash"
+	"math"
+	"slices"
+
+	"github.com/pleat/pleat/internal/tokens"
+)
+
+// An anchor is a line around which evidence gathers.
+type anchor struct {
+	line  int
+	kind  Kind
+	score float64
+	words []string
+	cost  tokens.Count
+	// fresh is how many of its words no better anchor has.
+	fresh int
+	// inFailedStep is false for an error that the job survived.
+	inFailedStep bool
+}
+
+// The weights are guesses, in an order that the CI log benchmark bears out.
+var kindWeights = [...]float64{Warning: 0.2, Detail: 0.35, Trouble: 0.55, Cause: 1, Failed: 1, Summary: 1.1, Exit: 0.85}
+
+const (
+	// maxAnchors bounds the ranking; no preview has room for more.
+	maxAnchors = 1500
+	// maxCandidates bounds the lines of one kind that are read, at each end.
+	maxCandidates = 4000
+)
+
+// anchors returns the best line of each distinct wording, best first.
+func (r *Report) anchors() []anchor {
+	best := map[uint64]int{}
+	var anchors []anchor
+	seed := maphash.MakeSeed()
+	opened := map[int]bool{}
+	for _, n := range r.candidates() {
+		a := anchor{line: n, kind: r.kinds[n]}
+		s, failed := r.job.failedStep(n)
+		a.inFailedStep = failed && !r.insidePassingTest(n)
+		a.score = kindWeights[a.kind] * 0.4
+		if a.inFailedStep {
+			// Tools sum up at the end, but later errors often follow from the first.
+			position := 0.62 + 0.38*math.Exp(-float64(s.output.Last-n)/120)
+			if a.kind == Cause && !opened[s.output.First] {
+				opened[s.output.First], position = true, max(position, 0.9)
+			}
+			a.score = kindWeights[a.kind] * position
+		}
+		text := r.doc.Text(n)
+		var signature uint64
+		for word := range identifiers(text) {
+			signature = signature*31 + maphash.String(seed, word)
+		}
+		if i, seen := best[signature]; !seen {
+			best[signature] = len(anchors)
+			anchors = append(anchors, a)
+		} else if a.score > anchors[i].score+0.02 || a.kind >= Summary && a.score > anchors[i].score {
+			anchors[i] = a
+		}
+	}
+	slices.SortStableFunc(anchors, func(a, b anchor) int { return cmp.Compare(b.score, a.score) })
+	anchors = anchors[:min(len(anchors), maxAnchors)]
+	for i := range anchors {
+		text := r.doc.Text(anchors[i].line)
+		anchors[i].words = slices.Compact(slices.Sorted(identifiers(text)))
+		anchors[i].cost = tokens.Estimate(text[:min(len(text), 400)])
+	}
+	return byNovelty(anchors)
+}
+
+// candidates returns the lines that may anchor evidence, in order. Of a kind
+// that floods the output it takes both ends, and the first of each template.
+func (r *Report) candidates() []int {
+	var total, seen [Exit + 1]int
+	for _, kind := range r.kinds {
+		total[kind]++
+	}
+	var found []int
+	for n, kind := range r.kinds {
+		if kind < Warning {
+			continue
+		}
+		if seen[kind]++; seen[kind] <= maxCandidates || seen[kind] > total[kind]-maxCandidates {
+			found = append(found, n)
+		}
+	}
+	for _, p := range r.parts {
+		for _, s := range p.templates {
+			if kind := r.kinds[s.first]; kind >= Trouble && total[kind] > 2*maxCandidates {
+				found = append(found, int(s.first))
+			}
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// insidePassingTest reports whether line n is an error that a test logged on its way to passing.
+func (r *Report) insidePassingTest(n int) bool {
+	if r.kinds[n] > Cause {
+		return false
+	}
+	for next := n + 1; next <= n+6; next++ {
+		switch kind := r.Kind(next); {
+		case kind == Pass:
+			return startsWithAny(trimIndent(r.doc.Text(next)), "--- PASS", "--- SKIP", "[       OK ]", "PASSED")
+		case kind >= Failed:
+			return false
+		}
+	}
+	return false
+}
+
+// byNovelty orders anchors so that each is worth less the more of its words
+// the ones before it have shown: the 200th like error yields to the first unlike one.
+func byNovelty(anchors []anchor) []anchor {
+	queue := make(anchorQueue, len(anchors))
+	for i, a := range anchors {
+		queue[i] = queued{a, a.score}
+	}
+	heap.Init(&queue)
+	shown := map[string]int{}
+	var taken [Exit + 1]int
+	ordered := make([]anchor, 0, len(anchors))
+	for len(queue) > 0 {
+		top := &queue[0]
+		top.fresh = 0
+		novelty := 0.0
+		for _, word := range top.words {
+			if shown[word] == 0 {
+				top.fresh++
+			}
+			novelty += 1 / float64(1+shown[word])
+		}
+		novelty /= float64(max(1, len(top.words)))
+		gain := top.score * (0.3 + 0.7*novelty) / (1 + 0.02*float64(min(taken[top.kind], 40)))
+		// Gains only fall, so one that is still current is the best.
+		if gain < top.gain-0.005 {
+			top.gain = gain
+			heap.Fix(&queue, 0)
+			continue
+		}
+		a := top.anchor
+		a.score = gain
+		ordered = append(ordered, a)
+		taken[a.kind]++
+		for _, word := range a.words {
+			shown[word]++
+		}
+		heap.Pop(&queue)
+	}
+	return ordered
+}
+
+type queued struct {
+	anchor
+	gain float64
+}
+
+type anchorQueue []queued
+
+func (q anchorQueue) Len() int      { return len(q) }
+func (q anchorQueue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q anchorQueue) Less(i, j int) bool {
+	return q[i].gain > q[j].gain || q[i].gain == q[j].gain && q[i].line < q[j].line
+}
+func (q *anchorQueue) Push(x any) { *q = append(*q, x.(queued)) }
+func (q *anchorQueue) Pop() any {
+	*q = (*q)[:len(*q)-1]
+	return nil
+}

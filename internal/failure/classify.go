@@ -1,0 +1,137 @@
+package failure
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Classify returns the kind of one tidied line, seen without its neighbours.
+func Classify(text string) Kind {
+	kind, _ := classify(text)
+	return kind
+}
+
+// Focus returns the offset of the most telling word in text, or -1.
+func Focus(text string) int {
+	if kind, offset := classify(text); kind >= Trouble {
+		return offset
+	}
+	return -1
+}
+
+func classify(text string) (kind Kind, offset int) {
+	body := trimIndent(text)
+	if body == "" {
+		return Blank, 0
+	}
+	kind = byOpening(body)
+	if kind == Pass || kind == Failed || kind == Frame || kind == LibraryFrame {
+		return kind, 0
+	}
+	for k := range keywordsIn(body) {
+		switch found := k.kind(); {
+		case found == Pass && kind < Failed:
+			kind = Pass // whatever the test's name says; a later verdict still counts
+		case found > kind && (kind != Pass || found >= Failed):
+			kind, offset = found, len(text)-len(body)+k.start
+		}
+	}
+	if kind > Pass && kind < Cause && !isASCII(body) {
+		if found, at := byForeignWord(body); found > kind {
+			return found, len(text) - len(body) + at
+		}
+	}
+	if kind > Pass && kind < Cause && kind != Warning && hasSourcePosition(body) {
+		return max(kind, Detail), offset
+	}
+	return kind, offset
+}
+
+func trimIndent(text string) string {
+	for text != "" && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
+	}
+	return text
+}
+
+func isASCII(s string) bool {
+	var all byte
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
+}
+
+// byOpening recognises the lines that tools mark by how they start or end.
+func byOpening(body string) Kind {
+	switch {
+	case startsWithAny(body, "--- FAIL", "not ok ", "✕ ", "✗ ", "✘ ", "× ", "✖ ", "❌", "(fail) ", "[  FAILED  ]", "rspec ./"):
+		if containsAny(body, "# TODO", "# SKIP") {
+			return Pass
+		}
+		return Failed
+	case strings.HasPrefix(body, "● ") && !startsWithAny(body, "● Console"):
+		return Failed
+	case startsWithAny(body, "ok ", "ok\t", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME",
+		"PASS ", "✓", "✔", "√ ", "○ ", "↓ ", "(pass) ", "[ RUN ", "[       OK ]", "# Subtest: "),
+		endsWithAny(body, "... ok", "... ignored", "... expected failure"):
+		return Pass
+	case startsWithAny(body, "at ", `File "`, "from /", "--> ", "❯ ") && strings.ContainsAny(body, ":(,"),
+		body[0] == '/' && strings.Contains(body, ".go:") && !strings.Contains(body, ": "):
+		if isLibrary(body) {
+			return LibraryFrame
+		}
+		return Frame
+	case startsWithAny(body, "E   ", "Caused by", "WARNING: DATA RACE", "Segmentation fault", "Undefined symbols"),
+		body == "Killed":
+		return Cause
+	case startsWithAny(body, "left:", "right:", "Diff in ", "assert ") || strings.HasPrefix(body, ">  ") || isMarkedSource(body):
+		return Detail
+	case isNumberedFailure(body):
+		return Trouble
+	}
+	return Plain
+}
+
+func isLibrary(frame string) bool {
+	return containsAny(frame, "node_modules", "node:", "site-packages", "dist-packages", "/lib/python", "<frozen ",
+		"/rustc/", "/.cargo/", "/go/src/", "/pkg/mod/", "/gems/", "(<anonymous>)", "java.base/") ||
+		startsWithAny(frame, "at java.", "at jdk.", "at sun.", "at org.junit.", "at org.gradle.", "at org.apache.maven.", "at System.", "at async Promise.")
+}
+
+// isMarkedSource matches the line that a code frame points at: "> 32 | x()".
+func isMarkedSource(body string) bool {
+	rest, marked := strings.CutPrefix(body, "> ")
+	return marked && strings.HasPrefix(strings.TrimLeft(rest, " 0123456789"), "|")
+}
+
+// isNumberedFailure matches how Mocha, RSpec and PHPUnit list failures: "1) name".
+func isNumberedFailure(body string) bool {
+	rest := strings.TrimLeft(body, "0123456789")
+	return len(rest) < len(body) && (rest == ")" || strings.HasPrefix(rest, ") "))
+}
+
+// hasSourcePosition matches a line that starts with "file.ext:12:".
+func hasSourcePosition(body string) bool {
+	colon := strings.IndexByte(body, ':')
+	if colon < 3 || colon+1 == len(body) || !isDigit(body[colon+1]) || !isLetter(body[colon-1]) {
+		return false
+	}
+	file := body[:colon]
+	return strings.IndexByte(file, ' ') < 0 && strings.IndexByte(file[max(0, colon-6):], '.') >= 0
+}
+
+func byForeignWord(body string) (Kind, int) {
+	for _, word := range foreignWords {
+		at := strings.Index(body, word)
+		if at < 0 {
+			continue
+		}
+		after := body[at+len(word):]
+		if next := after[:min(len(after), 6)]; containsAny(next, ":", "：", "]") {
+			return Cause, at
+		}
+		return Trouble, at
+	}
+	return Plain, 0
+}

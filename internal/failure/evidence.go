@@ -1,0 +1,196 @@
+package failure
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/internal/lines"
+)
+
+// A Clue is a line worth showing to someone who asks why a run failed.
+type Clue struct {
+	Line int
+	// Score runs from about 1, for the cause, down to 0.
+	Score float64
+	// Distinct marks a failure unlike all better ones, or the line that explains
+	// it: worth showing even when the preview has to grow.
+	Distinct bool
+}
+
+// Evidence returns the clues in the output, best first: each distinct failure
+// with its traceback or assertion, the summary, the exit line, what led up to
+// the end, and rare lines. A line whose text a better clue has is left out.
+func (r *Report) Evidence() []Clue {
+	g := gatherer{Report: r, clues: map[int]Clue{}}
+	explained := 0
+	for _, a := range r.anchors() {
+		distinct := a.isDistinct()
+		g.add(Clue{a.line, a.score, distinct})
+		if a.kind == Cause || a.kind == Failed || a.kind == Trouble {
+			g.addContext(a.line, a.score/(1+0.06*float64(min(explained, 12))), distinct)
+			explained++
+		}
+	}
+	for i, s := range slices.Backward(r.job.failed) {
+		if i == 0 || i >= len(r.job.failed)-3 {
+			g.addStep(s)
+		}
+	}
+	if r.job.title > 0 {
+		g.add(Clue{Line: r.job.title, Score: 0.7})
+	}
+	g.addRare()
+	return g.ranked()
+}
+
+// isDistinct reports whether a tells enough that is new for what it costs.
+func (a anchor) isDistinct() bool {
+	const tokensPerFreshWord = 15
+	fresh := a.fresh
+	if a.kind == Failed {
+		fresh *= 2 // one new word is a whole new test
+	}
+	return a.inFailedStep && a.kind.IsFailure() && fresh*tokensPerFreshWord >= int(a.cost)
+}
+
+type gatherer struct {
+	*Report
+	clues map[int]Clue
+}
+
+func (g gatherer) add(c Clue) {
+	old := g.clues[c.Line]
+	g.clues[c.Line] = Clue{c.Line, max(c.Score, old.Score), c.Distinct || old.Distinct}
+}
+
+func (g gatherer) addContext(anchor int, score float64, distinct bool) {
+	if score < 0.25 && !distinct {
+		return
+	}
+	for _, direction := range [...]int{-1, 1} {
+		explained := !distinct
+		g.walk(anchor, direction, func(n int, weight float64) {
+			explains := !explained && (g.kinds[n] == Detail || g.kinds[n] == Frame)
+			explained = explained || explains
+			g.add(Clue{n, score * weight, explains})
+		})
+	}
+}
+
+// maxContext is how far a failure's block may reach on each side.
+const maxContext = 40
+
+// walk visits the lines that belong to the failure at anchor, on one side of
+// it, each with a weight for how much it is likely to explain.
+func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64)) {
+	indent := indentOf(g.doc.Text(anchor))
+	reach, frames := 0.86, 0
+	for n := anchor + direction; n >= 1 && n <= g.doc.Len() && (n-anchor)*direction <= maxContext && reach > 0.3; n += direction {
+		kind := g.kinds[n]
+		if kind == Blank {
+			reach *= 0.94
+			continue
+		}
+		if kind.isNoise() || kind >= Failed || kind == Cause && g.kinds[anchor] != Failed {
+			return
+		}
+		text := g.doc.Text(n)
+		switch inBlock := indentOf(text) > indent; {
+		case kind == Frame || kind == LibraryFrame && frames == 0:
+			visit(n, math.Max(reach, 0.75)*math.Pow(0.75, float64(frames)))
+			frames++
+		case kind == LibraryFrame:
+			reach *= 0.97
+		case kind >= Detail:
+			visit(n, math.Max(reach, 0.7))
+			reach *= 0.96
+		case inBlock && frames == 0:
+			visit(n, reach*g.rarity(text))
+			reach *= 0.93
+		default:
+			reach *= 0.83
+			visit(n, reach*g.rarity(text))
+		}
+	}
+}
+
+func indentOf(text string) int { return len(text) - len(trimIndent(text)) }
+
+// rarity discounts a line by how often its wording recurs.
+func (r *Report) rarity(text string) float64 {
+	return max(0.55, 1-0.05*math.Log2(float64(r.Repeats(lines.TemplateOf(text)))))
+}
+
+// addStep adds a failed step's command and the last things that it said, which
+// hold the cause when no line has the shape of a failure.
+func (g gatherer) addStep(s step) {
+	score, said := 0.85, 0
+	seen := map[lines.Template]int{}
+	for n := s.output.Last; n >= max(s.output.First, s.output.Last-200) && score > 0.3; n-- {
+		if kind := g.kinds[n]; kind.isNoise() || kind == LibraryFrame {
+			continue
+		}
+		text := g.doc.Text(n)
+		template := lines.TemplateOf(text)
+		g.add(Clue{Line: n, Score: score * g.rarity(text) * math.Pow(0.75, float64(seen[template]))})
+		seen[template]++
+		score *= 0.955
+		said++
+	}
+	for n := s.script.First; n <= s.script.Last && n > 0; n++ {
+		// A step that printed nothing leaves only its script to go by.
+		if n > s.script.First && (said > 2 || n > s.script.First+20 || strings.HasPrefix(g.doc.Text(n), "shell: ")) {
+			break
+		}
+		g.add(Clue{Line: n, Score: 0.7})
+	}
+}
+
+// addRare adds the lines that stand out from a monotonous output. The more
+// lines stand out, the less that means.
+func (g gatherer) addRare() {
+	var odd []Clue
+	for _, c := range g.Informative() {
+		if _, failed := g.job.failedStep(c.Line); failed && c.Score >= 0.5 {
+			odd = append(odd, c)
+		}
+	}
+	for i, c := range odd[:min(len(odd), 40)] {
+		c.Score *= 0.8 / (1 + float64(min(len(odd), 100))/150 + float64(i)/30)
+		g.add(c)
+	}
+}
+
+func (g gatherer) ranked() []Clue {
+	clues := make([]Clue, 0, len(g.clues))
+	for _, c := range g.clues {
+		clues = append(clues, c)
+	}
+	sortClues(clues)
+	seen := map[string]bool{}
+	return slices.DeleteFunc(clues, func(c Clue) bool {
+		text := strings.TrimSpace(g.doc.Text(c.Line))
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}
+
+func sortClues(clues []Clue) {
+	slices.SortFunc(clues, func(a, b Clue) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Line-b.Line) })
+}
+
+// Block returns the lines that belong to the failure on line n.
+func (r *Report) Block(n int) lines.Span {
+	block := lines.One(n)
+	for _, direction := range [...]int{-1, 1} {
+		gatherer{Report: r}.walk(n, direction, func(line int, weight float64) {
+			if weight >= 0.55 {
+				block = lines.Span{First: min(block.First, line), Last: max(block.Last, line)}
+			}
+		})
+	}
+	return block
+}

@@ -1,0 +1,112 @@
+package failure
+
+import (
+	"iter"
+	"runtime"
+	"sync"
+
+	"github.com/pleat/pleat/internal/lines"
+)
+
+// A Report holds the kind of every line of one output. It is safe for concurrent use.
+type Report struct {
+	doc   *lines.Doc
+	kinds []Kind // indexed by line number
+	parts []part
+	job   job
+}
+
+// A part is what one goroutine learned from its share of the lines.
+type part struct {
+	templates map[lines.Template]sighting
+	commands  []int // lines that may be addressed to a CI runner
+}
+
+type sighting struct{ first, count int32 }
+
+const (
+	// maxTemplates bounds memory; wordings past it count as rare.
+	maxTemplates  = 1 << 17
+	parallelBytes = 256 << 10
+)
+
+// Scan classifies each line of doc, once.
+func Scan(doc *lines.Doc) *Report {
+	workers := min(runtime.GOMAXPROCS(0), 4, 1+len(doc.Content())/parallelBytes)
+	r := &Report{doc: doc, kinds: make([]Kind, doc.Len()+2), parts: make([]part, workers)}
+	var group sync.WaitGroup
+	var panicked sync.Once
+	var fault any
+	for w := range workers {
+		group.Go(func() {
+			// A panic must reach the caller, who can still show the output.
+			defer func() {
+				if p := recover(); p != nil {
+					panicked.Do(func() { fault = p })
+				}
+			}()
+			r.parts[w] = r.scan(lines.Span{First: w*doc.Len()/workers + 1, Last: (w + 1) * doc.Len() / workers})
+		})
+	}
+	group.Wait()
+	if fault != nil {
+		panic(fault)
+	}
+	r.job = r.readJob()
+	return r
+}
+
+func (r *Report) scan(span lines.Span) part {
+	p := part{templates: map[lines.Template]sighting{}}
+	for n, text := range r.doc.Lines(span) {
+		r.kinds[n] = Classify(text)
+		if isRunnerLine(text) {
+			p.commands = append(p.commands, n)
+		}
+		template := lines.TemplateOf(text)
+		if seen, ok := p.templates[template]; ok {
+			p.templates[template] = sighting{seen.first, seen.count + 1}
+		} else if len(p.templates) < maxTemplates {
+			p.templates[template] = sighting{int32(n), 1}
+		}
+	}
+	return p
+}
+
+// Kind returns the kind of line n. Lines outside the output are Blank.
+func (r *Report) Kind(n int) Kind {
+	if n < 0 || n >= len(r.kinds) {
+		return Blank
+	}
+	return r.kinds[n]
+}
+
+// Repeats returns how many lines have this template; at least 1.
+func (r *Report) Repeats(template lines.Template) int {
+	count := 0
+	for _, p := range r.parts {
+		count += int(p.templates[template].count)
+	}
+	return max(count, 1)
+}
+
+// FailureLines yields, in order, the lines of s whose kind is a failure.
+func (r *Report) FailureLines(s lines.Span) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		s = s.Within(r.doc.All())
+		for n := s.First; n <= s.Last; n++ {
+			if r.kinds[n].IsFailure() && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// Worst returns the most telling kind in the output.
+func (r *Report) Worst() Kind {
+	worst := Blank
+	for _, kind := range r.kinds {
+		worst = max(worst, kind)
+	}
+	return worst
+}

@@ -1,0 +1,67 @@
+package lines
+
+import "strings"
+
+// StripColour removes terminal control sequences from a line: real ones, and
+// colour codes that a log viewer wrote out as ^[[0m.
+func StripColour(line string) string {
+	line = strip(line, "\x1b", sequenceLen)
+	return strip(line, "^[[", writtenColourLen)
+}
+
+// strip cuts length(rest) bytes, if any, after each intro, along with the intro.
+func strip(line, intro string, length func(rest string) int) string {
+	if strings.IndexByte(line, intro[0]) < 0 {
+		return line
+	}
+	var out strings.Builder
+	out.Grow(len(line))
+	for {
+		before, rest, found := strings.Cut(line, intro)
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		n := length(rest)
+		if n == 0 {
+			out.WriteString(intro)
+		}
+		line = rest[n:]
+	}
+}
+
+// sequenceLen measures the ECMA-48 sequence that follows an escape byte.
+func sequenceLen(rest string) int {
+	if rest == "" {
+		return 0
+	}
+	i := 0
+	lastParameter := byte(0x2f)
+	switch rest[0] {
+	case ']': // a title or link, up to a bell or the next sequence
+		if end := strings.IndexAny(rest, "\a\x1b"); end >= 0 {
+			if rest[end] == '\a' {
+				end++
+			}
+			return end
+		}
+		return 0
+	case '[':
+		i, lastParameter = 1, 0x3f
+	}
+	for i < len(rest) && rest[i] >= 0x20 && rest[i] <= lastParameter {
+		i++
+	}
+	if i < len(rest) && rest[i] >= 0x30 && rest[i] <= 0x7e {
+		return i + 1
+	}
+	return 0
+}
+
+func writtenColourLen(rest string) int {
+	after := strings.TrimLeft(rest, "0123456789;")
+	if after != "" && (after[0] == 'm' || after[0] == 'K') {
+		return len(rest) - len(after) + 1
+	}
+	return 0
+}

@@ -1,0 +1,40 @@
+package lines
+
+// A Template identifies a line's wording. Lines that differ only in spacing,
+// punctuation and words with a digit in them (counts, times, hashes) share one.
+type Template uint64
+
+const (
+	wordPart = 1 << iota
+	digitPart
+)
+
+var wordParts = func() (table [256]uint8) {
+	for c := range table {
+		switch {
+		case c >= '0' && c <= '9':
+			table[c] = wordPart | digitPart
+		case c|0x20 >= 'a' && c|0x20 <= 'z', c >= 0x80:
+			table[c] = wordPart
+		}
+	}
+	return table
+}()
+
+// TemplateOf returns the template of a tidied line.
+func TemplateOf(text string) Template {
+	const prime = 0x9e3779b97f4a7c15
+	var sum uint64
+	for i := 0; i < len(text); i++ {
+		var word uint64
+		var parts uint8
+		for ; i < len(text) && wordParts[text[i]] != 0; i++ {
+			parts |= wordParts[text[i]]
+			word = word*33 + uint64(text[i])
+		}
+		if parts == wordPart {
+			sum = (sum ^ sum>>29 ^ word) * prime
+		}
+	}
+	return Template(sum)
+}
