@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -17,6 +18,29 @@ type Omission struct {
 	Kind string
 	// Count is how many of Kind the span holds, or 0 when that is not counted.
 	Count int
+}
+
+// Without returns omissions less the lines of shown. An omission that is split
+// loses its count, unless it counted its lines.
+func Without(omissions []Omission, shown []lines.Span) []Omission {
+	shown = lines.Merge(shown)
+	var rest []Omission
+	for _, o := range omissions {
+		from := sort.Search(len(shown), func(i int) bool { return shown[i].Last >= o.First })
+		to := sort.Search(len(shown), func(i int) bool { return shown[i].First > o.Last })
+		if from >= to {
+			rest = append(rest, o)
+			continue
+		}
+		for _, span := range lines.Complement(shown[from:to], o.Span) {
+			piece := Omission{Span: span, Kind: o.Kind}
+			if o.Count == o.Len() {
+				piece.Count = span.Len()
+			}
+			rest = append(rest, piece)
+		}
+	}
+	return rest
 }
 
 // A Gap is one marker in a display: a run of omitted lines between shown ones.
@@ -95,4 +119,19 @@ func Counted(count int, plural string) string {
 		return "1 " + strings.TrimSuffix(plural, "s")
 	}
 	return humanize.Comma(int64(count)) + " " + plural
+}
+
+// LabelOf names what span holds, if omissions account for nearly all of it.
+func LabelOf(span lines.Span, omissions []Omission) string {
+	var inside []Omission
+	covered := 0
+	for _, o := range omissions {
+		if span.Contains(o.First) {
+			inside, covered = append(inside, o), covered+o.Len()
+		}
+	}
+	if covered*10 < span.Len()*9 {
+		return ""
+	}
+	return label(inside)
 }

@@ -1,0 +1,3 @@
+package compact
+
+func byFormat(Input) (Result, bool) { return Result{}, false }

@@ -1,0 +1,63 @@
+// Package compact finds the noise in an output: passing tests, progress, the
+// thousandth row. A compactor returns spans to omit and never writes text, so
+// it cannot invent a verdict.
+//
+// The package serves package fold, and is not part of the stable API.
+package compact
+
+import (
+	"github.com/pleat/pleat/internal/failure"
+	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/tokens"
+)
+
+// Effort says how much of a listing or of data to keep.
+type Effort int
+
+// Efforts, as the read modes choose them.
+const (
+	Normal Effort = iota
+	Aggressive
+	Gentle // omit noise, but keep listings and data whole
+)
+
+// An Input is one output and what is known about it.
+type Input struct {
+	Doc      *lines.Doc
+	Failures *failure.Report
+	Command  []string // argv, or one string for the shell; empty when unknown
+	File     string   // the file that was read, if any
+	Exit     *int     // nil when unknown
+	Effort   Effort
+	Rules    *Rules // the user's and the project's; may be nil
+}
+
+// A Result is a compactor's verdict on what is noise. The zero Result omits nothing.
+type Result struct {
+	Name    string
+	Omitted []render.Omission
+	// Summarise, if set, previews data that is still too large, in about budget
+	// tokens. Without it, the fold ranks lines as it does in a log.
+	Summarise func(budget tokens.Count) Summary
+}
+
+// A Summary is a preview of data: a few of its lines and a description of the rest.
+type Summary struct {
+	Shown   []lines.Span
+	Outline []string
+}
+
+// Run applies the compactor for the command or, failing that, for the format.
+// Whatever it says, no failure is hidden.
+func Run(in Input) Result {
+	if IsSource(in) {
+		return Result{}
+	}
+	result, ok := byCommand(in)
+	if !ok {
+		result, _ = byFormat(in)
+	}
+	result.Omitted = sparingFailures(in, result.Omitted)
+	return result
+}

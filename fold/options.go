@@ -1,0 +1,100 @@
+package fold
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/fold/compact"
+	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/tokens"
+)
+
+type (
+	// Tokens is an estimated number of tokens.
+	Tokens = tokens.Count
+	// A Span is a run of lines, numbered from 1, with both ends included.
+	Span = lines.Span
+)
+
+// A Stash keeps an original, and returns the ref that brings it back.
+type Stash func(original []byte) (cas.Ref, error)
+
+// In returns the Stash that keeps originals in store.
+func In(store *cas.Store) Stash {
+	return func(original []byte) (cas.Ref, error) {
+		digest, err := store.Put(original)
+		if err != nil {
+			return cas.Ref{}, err
+		}
+		return store.Ref(digest), nil
+	}
+}
+
+// A Source says where an output came from. Every field is optional.
+type Source struct {
+	Command []string // argv, or one string for the shell
+	File    string
+	Exit    *int // nil when unknown
+	// Seen is how many bytes at the start the reader has been shown already.
+	Seen int
+}
+
+// Options adjust a fold. The zero value gives the defaults.
+type Options struct {
+	// Threshold is the size above which a compacted output is folded; 5,000 by default.
+	Threshold Tokens
+	// Budget, if set, replaces both the threshold and the size of a preview.
+	Budget Tokens
+	// MaxBytes, if set, bounds the whole display, unless nothing can be stashed.
+	MaxBytes  int
+	Mode      Mode
+	NoCompact bool
+	// RuleDirs are folders of TOML compactors. Later ones take precedence.
+	RuleDirs []string
+	// AlwaysStash keeps the original even when the display omits nothing.
+	AlwaysStash bool
+}
+
+const defaultThreshold Tokens = 5000
+
+// A Mode says what the reader wants from a display.
+type Mode string
+
+// The read modes. The zero Mode is Task.
+const (
+	Task       Mode = "task"       // what is needed to act: failures and the summary
+	Aggressive Mode = "aggressive" // the least that still shows the cause
+	Reference  Mode = "reference"  // listings and data whole, and a larger preview
+	Entropy    Mode = "entropy"    // the most informative lines, in their order
+)
+
+// ParseMode reads a mode's name, in any letter case.
+func ParseMode(name string) (Mode, error) {
+	switch mode := Mode(strings.ToLower(strings.TrimSpace(name))); mode {
+	case Task, Aggressive, Reference, Entropy:
+		return mode, nil
+	}
+	return Task, fmt.Errorf("%q is not a read mode; use aggressive, task, reference or entropy", name)
+}
+
+func (m Mode) effort() compact.Effort {
+	switch m {
+	case Aggressive:
+		return compact.Aggressive
+	case Reference:
+		return compact.Gentle
+	}
+	return compact.Normal
+}
+
+// scale turns a budget of the task mode into that of m.
+func (m Mode) scale(budget Tokens) Tokens {
+	switch m {
+	case Aggressive:
+		return budget / 2
+	case Reference:
+		return budget * 3
+	}
+	return budget
+}

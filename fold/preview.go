@@ -1,0 +1,220 @@
+package fold
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pleat/pleat/fold/compact"
+	"github.com/pleat/pleat/internal/failure"
+	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/tokens"
+)
+
+// The sizes of a preview, banner included. The CI log benchmark chose the one
+// for failures; the others are guesses.
+const (
+	successBudget Tokens = 300
+	noisyBudget   Tokens = 700 // a success that printed errors
+	dataBudget    Tokens = 1000
+	failureBudget Tokens = 1200
+	bannerCost    Tokens = 55
+)
+
+// lineWidth keeps a long error message whole and a minified file out.
+const lineWidth = 360
+
+// A previewer chooses the lines of an output that is too large to show.
+type previewer struct {
+	*folder
+	in    compact.Input
+	noise compact.Result
+	clues []failure.Clue
+}
+
+// preview plans the largest preview that the limits allow.
+func (f *folder) preview(in compact.Input, noise compact.Result) plan {
+	v := previewer{folder: f, in: in, noise: noise}
+	budget, ceiling := v.budgets()
+	if noise.Summarise == nil {
+		v.clues = v.findClues()
+	}
+	for hardLimit := max(f.Threshold, bannerCost); ; {
+		p := v.within(budget-bannerCost, ceiling-bannerCost)
+		text := f.print(p, placeholderRef)
+		size := tokens.Estimate(text)
+		if size <= hardLimit && (f.MaxBytes == 0 || len(text) <= f.MaxBytes) || ceiling <= 0 {
+			return p
+		}
+		shrunk := min(ceiling, size, hardLimit) * 9 / 10
+		if f.MaxBytes > 0 && len(text) > f.MaxBytes {
+			shrunk = min(shrunk, Tokens(int(size)*f.MaxBytes/len(text)))
+		}
+		budget, ceiling = min(budget, shrunk), shrunk
+	}
+}
+
+// budgets returns the usual size of this preview, and the size to which
+// further distinct failures may grow it.
+func (v previewer) budgets() (budget, ceiling Tokens) {
+	if v.Budget > 0 {
+		return v.Budget, v.Budget
+	}
+	worst, exit := v.in.Failures.Worst(), v.source.Exit
+	grows := false
+	switch {
+	case v.noise.Summarise != nil, v.isSource(), v.Mode == Entropy:
+		budget = dataBudget
+	case exit != nil && *exit != 0, worst >= failure.Failed, exit == nil && worst.IsFailure():
+		budget, grows = failureBudget, v.Mode != Aggressive
+	case worst.IsFailure():
+		budget = noisyBudget
+	case exit == nil:
+		budget = dataBudget
+	default:
+		budget = successBudget
+	}
+	budget = min(v.Mode.scale(budget), v.Threshold)
+	if grows {
+		// Files have a high threshold so that they can be read, not to fit more errors.
+		return budget, max(budget, min(v.Threshold, defaultThreshold))
+	}
+	return budget, budget
+}
+
+func (v previewer) isSource() bool { return compact.IsSource(v.in) }
+
+func (v previewer) findClues() []failure.Clue {
+	switch {
+	case v.isSource():
+		return declarations(v.doc)
+	case v.Mode == Entropy:
+		// Distinct failures still come first: no mode hides them for the merely rare.
+		var clues []failure.Clue
+		for _, c := range v.in.Failures.Evidence() {
+			if c.Distinct {
+				clues = append(clues, c)
+			}
+		}
+		for _, c := range v.in.Failures.Informative() {
+			clues = append(clues, failure.Clue{Line: c.Line, Score: 1})
+		}
+		return clues
+	}
+	return v.in.Failures.Evidence()
+}
+
+// declarations are the unindented lines of source code: its table of contents.
+func declarations(doc *lines.Doc) []failure.Clue {
+	const enough = 1000
+	var clues []failure.Clue
+	for n, text := range doc.Lines(doc.All()) {
+		if len(text) > 3 && !strings.ContainsAny(text[:1], " \t/#*-})") {
+			if clues = append(clues, failure.Clue{Line: n, Score: 1}); len(clues) == enough {
+				break
+			}
+		}
+	}
+	return clues
+}
+
+func (v previewer) within(budget, ceiling Tokens) plan {
+	s := newSelection(v.folder, v.noise.Omitted, render.Style{Width: min(lineWidth, max(40, int(budget))), Focus: failure.Focus})
+	p := plan{label: Folded, name: cmp.Or(v.noise.Name, "fold")}
+	var outline []string
+	if v.noise.Summarise != nil && budget > 0 {
+		summary := v.noise.Summarise(budget)
+		s.shown, outline = summary.Shown, summary.Outline
+	} else {
+		v.choose(s, budget, ceiling)
+		s.bridge()
+	}
+	var hidden int
+	p.gaps, hidden = v.labelGaps(s.shown)
+	p.body = s.style.Display(v.doc, p.gaps) + render.Outline(outline)
+	if n := v.bestFailure(s); n > 0 {
+		p.notes = append(p.notes, fmt.Sprintf("failure at line %d", n))
+	}
+	if hidden > 0 {
+		p.notes = append(p.notes, render.Counted(hidden, "failure lines")+" hidden")
+	}
+	return p
+}
+
+// minScore is where clues stop being worth their tokens, even with room to spare.
+const minScore = 0.36
+
+func (v previewer) choose(s *selection, budget, ceiling Tokens) {
+	const first = 3 // the best clues outrank even the last line
+	for _, c := range v.clues[:min(first, len(v.clues))] {
+		if v.in.Failures.Kind(c.Line).IsFailure() {
+			s.add(c.Line, budget)
+		}
+	}
+	last := v.doc.Len()
+	for last > 1 && v.in.Failures.Kind(last) <= failure.Scaffold {
+		last--
+	}
+	s.addRun(last, -1, 3, budget/4, budget)
+	s.addRun(1, 1, 2, budget/12, budget)
+	for _, c := range v.clues {
+		if c.Score >= minScore || v.Budget > 0 || v.Mode == Reference {
+			s.add(c.Line, budget)
+		}
+	}
+	for _, c := range v.clues {
+		if c.Distinct {
+			s.add(c.Line, ceiling)
+		}
+	}
+	// An output with nothing to point at is best known by its ends.
+	if floor := min(budget, max(v.Mode.scale(successBudget)-bannerCost, v.Budget)); s.spent < floor || v.source.File != "" && v.bestFailure(s) == 0 {
+		if v.source.File != "" {
+			floor = budget
+		}
+		s.addRun(1, 1, 200, (floor-s.spent)/2, floor)
+		s.addRun(last, -1, 200, floor, floor)
+	}
+}
+
+func (v previewer) bestFailure(s *selection) int {
+	best := 0
+	for _, c := range v.clues {
+		switch kind := v.in.Failures.Kind(c.Line); {
+		case !s.has[c.Line]:
+		case kind == failure.Cause || kind == failure.Failed:
+			return c.Line
+		case kind.IsFailure() && best == 0:
+			best = c.Line
+		}
+	}
+	return best
+}
+
+// labelGaps returns what shown leaves out, and how many failure lines that
+// hides. A marker counts those in its range, or else names the noise there.
+func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden int) {
+	visible := map[string]bool{}
+	for _, span := range shown {
+		for n := range v.in.Failures.FailureLines(span) {
+			visible[strings.TrimSpace(v.doc.Text(n))] = true
+		}
+	}
+	noise := render.Without(v.noise.Omitted, shown)
+	for _, span := range lines.Complement(shown, v.doc.All()) {
+		gap, failures := render.Gap{Span: span}, 0
+		for n := range v.in.Failures.FailureLines(span) {
+			if !visible[strings.TrimSpace(v.doc.Text(n))] {
+				failures++
+			}
+		}
+		if failures > 0 && !v.isSource() {
+			gap.Label, hidden = render.Counted(failures, "failure lines"), hidden+failures
+		} else {
+			gap.Label = render.LabelOf(span, noise)
+		}
+		gaps = append(gaps, gap)
+	}
+	return gaps, hidden
+}

@@ -1,0 +1,80 @@
+package fold
+
+import (
+	"sort"
+
+	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/tokens"
+)
+
+// markerCost is what a marker such as "[… 120-4567]" takes, with its line end.
+const markerCost Tokens = 8
+
+// A selection is the lines chosen for a preview, and their cost with the
+// markers between them.
+type selection struct {
+	*folder
+	style render.Style
+	noise []lines.Span
+	has   map[int]bool
+	shown []lines.Span
+	spent Tokens
+}
+
+func newSelection(f *folder, noise []render.Omission, style render.Style) *selection {
+	return &selection{folder: f, style: style, noise: spansOf(render.Gaps(noise)), has: map[int]bool{}, spent: markerCost}
+}
+
+func (s *selection) isNoise(n int) bool {
+	i := sort.Search(len(s.noise), func(i int) bool { return s.noise[i].Last >= n })
+	return i < len(s.noise) && s.noise[i].Contains(n)
+}
+
+// add takes line n, unless it is noise or the total would pass limit.
+func (s *selection) add(n int, limit Tokens) bool {
+	if s.has[n] || s.isNoise(n) {
+		return true
+	}
+	if s.spent >= limit {
+		return false
+	}
+	cost := tokens.Estimate(s.style.Line(s.doc, n)+"\n") + markerCost
+	for _, step := range [...]int{-1, 1} {
+		// Blank lines in between are shown in the end, at next to no cost.
+		next := n + step
+		for range 2 {
+			if !s.has[next] && next >= 1 && next <= s.doc.Len() && len(s.doc.Text(next)) == 0 {
+				next += step
+			}
+		}
+		if s.has[next] || next < 1 || next > s.doc.Len() {
+			cost -= markerCost
+		}
+	}
+	if s.spent+cost > limit {
+		return false
+	}
+	s.spent += cost
+	s.has[n] = true
+	s.shown = append(s.shown, lines.One(n))
+	return true
+}
+
+// addRun takes up to count lines from n on, in one direction. After the first,
+// it stops once it has spent share.
+func (s *selection) addRun(n, direction, count int, share, limit Tokens) {
+	start := s.spent
+	for ; count > 0 && n >= 1 && n <= s.doc.Len() && s.add(n, limit); n, count = n+direction, count-1 {
+		limit = min(limit, start+share)
+	}
+}
+
+// bridge shows the gaps that cost less than their marker.
+func (s *selection) bridge() {
+	for _, gap := range lines.Complement(s.shown, s.doc.All()) {
+		if s.cheaperThan(gap, markerCost) {
+			s.shown = append(s.shown, gap)
+		}
+	}
+}
