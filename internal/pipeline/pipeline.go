@@ -1,0 +1,116 @@
+// Package pipeline joins the settings, the stash and package fold, so that
+// wrap, read and the hooks all treat an output alike.
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/fold/compact"
+	"github.com/pleat/pleat/internal/settings"
+	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/redact"
+)
+
+// A Pipeline shows outputs under one set of settings.
+type Pipeline struct {
+	Settings *settings.Settings
+	Stash    *stash.Stash
+	// OnStashed are called for each blob that an output put in the stash.
+	OnStashed []func(stash.Location)
+
+	redactor       *redact.Redactor
+	sourceRedactor func() *redact.Redactor
+}
+
+// New returns the pipeline of s, and adds bad redaction patterns to its Problems.
+func New(s *settings.Settings) *Pipeline {
+	options := redact.Options{Patterns: s.RedactPatterns, Allow: s.RedactAllow, Literals: redact.SecretValues(os.Environ())}
+	redactor, err := redact.New(options)
+	if err != nil {
+		s.Problems = append(s.Problems, fmt.Errorf("ignoring part of [redact] in config.toml: %w", err))
+	}
+	return &Pipeline{
+		Settings: s, Stash: stash.Open(s.StashDir, s.StashLimits), redactor: redactor,
+		sourceRedactor: sync.OnceValue(func() *redact.Redactor {
+			options.Source = true
+			redactor, _ := redact.New(options) // reported above
+			return redactor
+		}),
+	}
+}
+
+// Redactor returns the redactor for output from source; for any other text, pass the zero Source.
+func (p *Pipeline) Redactor(source fold.Source) *redact.Redactor {
+	if compact.NamesSource(source.Command, source.File) {
+		return p.sourceRedactor()
+	}
+	return p.redactor
+}
+
+// A Request is one output to show.
+type Request struct {
+	Original fold.Original
+	Source   fold.Source
+	Stream   string // stdout or stderr, when they were kept apart
+	Dir      string // where the command ran; the current folder by default
+	// Options override the settings where they are not zero.
+	Options fold.Options
+}
+
+// A Result is a display, and the place of its original if that was stashed.
+type Result struct {
+	fold.Display
+	Stream   string         `json:"stream,omitempty"`
+	Location stash.Location `json:"-"`
+}
+
+// Show folds an output, and records its run beside the blob.
+func (p *Pipeline) Show(r Request) Result {
+	options := r.Options
+	options.Threshold = cmp.Or(options.Threshold, p.Settings.Threshold)
+	options.Mode = cmp.Or(options.Mode, p.Settings.Mode)
+	options.RuleDirs = p.Settings.RuleDirs()
+	result := Result{Stream: r.Stream}
+	result.Display = fold.Fold(r.Original, r.Source, func([]byte) (cas.Ref, error) {
+		location, err := p.Keep(r)
+		if err != nil {
+			return cas.Ref{}, err
+		}
+		result.Location = location
+		return location.Ref(), nil
+	}, options)
+	if !result.Ref.IsZero() {
+		p.Announce(result.Location)
+	}
+	return result
+}
+
+// Keep stashes an output with its run, and shows nothing.
+func (p *Pipeline) Keep(r Request) (stash.Location, error) {
+	location, err := p.Stash.Put(r.Original.Bytes())
+	if err != nil {
+		return location, err
+	}
+	if r.Dir == "" {
+		r.Dir, _ = os.Getwd()
+	}
+	// The blob is safe; without its run it only lists less well.
+	_ = location.Store.Record(location.Digest, cas.Run{
+		Time: time.Now().UTC(), Command: p.redactor.Args(r.Source.Command), File: p.redactor.String(r.Source.File),
+		Dir: p.redactor.String(r.Dir), Stream: r.Stream, Exit: r.Source.Exit, Dropped: r.Original.Dropped(),
+	})
+	return location, nil
+}
+
+// Announce calls OnStashed.
+func (p *Pipeline) Announce(location stash.Location) {
+	for _, stashed := range p.OnStashed {
+		stashed(location)
+	}
+}

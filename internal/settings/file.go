@@ -1,0 +1,99 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// readFile returns the entries of dir's config.toml by key, and takes the
+// user's redaction lists from it.
+func (s *Settings) readFile(dir string, table []setting, project bool) map[string]entry {
+	if dir == "" {
+		return nil
+	}
+	path := filepath.Join(dir, fileName)
+	values, err := decodeFile(path)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			s.Problems = append(s.Problems, fmt.Errorf("ignoring %w; fix the file", err))
+		}
+		return nil
+	}
+	entries := map[string]entry{}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		// PLEAT_STASH_TTL and stash-ttl both mean stash_ttl.
+		key := strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(name), "-", "_"), "pleat_")
+		row := slices.IndexFunc(table, func(row setting) bool { return row.key == key })
+		var err error
+		switch {
+		case row < 0 && key != "redact":
+			err = errors.New("there is no such setting; pleat config lists them")
+		case project && (row < 0 || !table[row].inProject):
+			err = errors.New("a project may set only thresholds and the read mode; move it to your own config.toml")
+		case row < 0:
+			err = s.readRedaction(values[name])
+		default:
+			entries[key] = entry{strings.TrimSpace(fmt.Sprint(values[name])), path}
+		}
+		if err != nil {
+			s.Problems = append(s.Problems, fmt.Errorf("ignoring %s in %s: %w", name, path, err))
+		}
+	}
+	return entries
+}
+
+func decodeFile(path string) (map[string]any, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var values map[string]any
+	if err = toml.Unmarshal(data, &values); err == nil {
+		return values, nil
+	}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		path = fmt.Sprintf("%s:%d", path, line)
+	}
+	return nil, fmt.Errorf("%s: %w", path, err)
+}
+
+// readRedaction takes every list that it can, even after a bad one: a typing
+// error must not cost the user the other patterns.
+func (s *Settings) readRedaction(value any) (err error) {
+	misshapen := errors.New("[redact] takes only patterns and allow, each a list of strings")
+	section, ok := value.(map[string]any)
+	if !ok {
+		return misshapen
+	}
+	targets := map[string]*[]string{"patterns": &s.RedactPatterns, "allow": &s.RedactAllow}
+	for key, value := range section {
+		list, isList := value.([]any)
+		if !isList {
+			list = []any{value}
+		}
+		for _, item := range list {
+			text, isText := item.(string)
+			if target := targets[strings.ToLower(key)]; target != nil && isText {
+				*target = append(*target, text)
+			} else {
+				err = misshapen
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,144 @@
+// Package settings resolves pleat's settings once: the environment, then the
+// project's file, then the user's, then the default. A bad value is reported
+// and skipped, so that it never stops a command.
+package settings
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/fold"
+)
+
+// Settings are the values in force.
+type Settings struct {
+	Threshold, ReadThreshold fold.Tokens
+	Mode                     fold.Mode
+
+	StashDir                       string
+	StashLimits                    cas.Limits
+	MaxStdoutBytes, MaxStderrBytes int64
+
+	LazyIndex        bool
+	EmbedModel       string
+	OllamaHost       string
+	EmbedAllowRemote bool
+	EmbedTimeout     time.Duration
+
+	Session    string
+	SessionTTL time.Duration
+
+	Remote        string
+	RemoteTimeout time.Duration
+
+	RedactPatterns, RedactAllow []string
+
+	// ConfigDir is the user's folder for pleat, and ProjectDir the nearest
+	// .pleat at or above the current folder. Either may be "".
+	ConfigDir, ProjectDir string
+
+	// Values lists each setting with where it came from, and Problems what was skipped.
+	Values   []Value
+	Problems []error
+}
+
+// A Value is one setting, for display.
+type Value struct {
+	Key    string `json:"key"`
+	Env    string `json:"env,omitempty"`
+	Text   string `json:"value"`
+	Origin string `json:"origin"`
+}
+
+const fileName = "config.toml"
+
+// Load resolves the settings of this process.
+func Load() *Settings {
+	s := &Settings{ConfigDir: configDir(), ProjectDir: projectDir()}
+	table := s.table()
+	user := s.readFile(s.ConfigDir, table, false)
+	project := s.readFile(s.ProjectDir, table, true)
+	for _, row := range table {
+		s.resolve(row, []entry{
+			{strings.TrimSpace(os.Getenv(row.env)), row.env},
+			project[row.key],
+			user[row.key],
+		})
+	}
+	for _, list := range []struct {
+		key    string
+		values []string
+	}{{"redact.patterns", s.RedactPatterns}, {"redact.allow", s.RedactAllow}} {
+		value := Value{Key: list.key, Origin: "default"}
+		if len(list.values) > 0 {
+			// Not the entries: a pattern may well spell out the secret that it masks.
+			value.Text, value.Origin = fmt.Sprintf("%d listed", len(list.values)), filepath.Join(s.ConfigDir, fileName)
+		}
+		s.Values = append(s.Values, value)
+	}
+	return s
+}
+
+// An entry is a setting as somebody wrote it.
+type entry struct{ text, origin string }
+
+func (s *Settings) resolve(row setting, entries []entry) {
+	for _, e := range entries {
+		if e.text == "" {
+			continue
+		}
+		err := row.set(e.text)
+		if err == nil {
+			s.Values = append(s.Values, Value{row.key, row.env, e.text, e.origin})
+			return
+		}
+		where := e.origin
+		if where != row.env {
+			where = row.key + " in " + where
+		}
+		s.Problems = append(s.Problems, fmt.Errorf("ignoring %s: %w", where, err))
+	}
+	text := row.fallback()
+	if text != "" {
+		_ = row.set(text) // a test parses every default
+	}
+	s.Values = append(s.Values, Value{row.key, row.env, text, "default"})
+}
+
+// RuleDirs returns the folders of TOML compactors, the user's and then the project's.
+func (s *Settings) RuleDirs() []string {
+	var dirs []string
+	for _, dir := range []string{s.ConfigDir, s.ProjectDir} {
+		if dir != "" {
+			dirs = append(dirs, filepath.Join(dir, "compactors"))
+		}
+	}
+	return dirs
+}
+
+func configDir() string {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "pleat")
+}
+
+// projectDir looks no higher than the root of a repository.
+func projectDir() string {
+	dir, err := os.Getwd()
+	for err == nil {
+		if info, err := os.Stat(filepath.Join(dir, ".pleat")); err == nil && info.IsDir() {
+			return filepath.Join(dir, ".pleat")
+		}
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || filepath.Dir(dir) == dir {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return ""
+}

@@ -1,0 +1,158 @@
+// Package stash is where the command line keeps and finds blobs: the user's
+// store, a private temp store for when that cannot be written, and any other
+// source of refs.
+package stash
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/pleat/pleat/cas"
+)
+
+// A Stash is a set of stores that act as one.
+type Stash struct {
+	main    *cas.Store // nil when the platform has no cache folder
+	limits  cas.Limits
+	tempDir string
+
+	// Elsewhere are asked, in order, for a ref that no local store has. Each
+	// returns an error that is cas.ErrUnknown when it does not have it either.
+	Elsewhere []func(cas.Ref) (Blob, error)
+}
+
+// A Location is a blob's place.
+type Location struct {
+	Store  *cas.Store
+	Digest cas.Digest
+}
+
+// Ref returns the short ref of the blob.
+func (l Location) Ref() cas.Ref { return l.Store.Ref(l.Digest) }
+
+// A Blob is a verified blob and its place.
+type Blob struct {
+	Location
+	Data []byte
+}
+
+// Open returns the stash whose main store is in dir.
+func Open(dir string, limits cas.Limits) *Stash {
+	s := &Stash{limits: limits}
+	if dir != "" {
+		s.main = cas.Open(dir, limits)
+	}
+	// One temp store for each main one, so that separate stashes stay separate.
+	name := fmt.Sprintf("pleat-%d-%.8s", os.Getuid(), cas.Open("", limits).Sum([]byte(dir)))
+	s.tempDir = filepath.Join(os.TempDir(), name)
+	return s
+}
+
+// Stores returns the local stores, the main one first.
+func (s *Stash) Stores() []*cas.Store {
+	var stores []*cas.Store
+	if s.main != nil {
+		stores = append(stores, s.main)
+	}
+	if isPrivateDir(s.tempDir) {
+		stores = append(stores, cas.Open(s.tempDir, s.limits))
+	}
+	return stores
+}
+
+// Put stores data in the main store or, failing that, in the temp store.
+func (s *Stash) Put(data []byte) (Location, error) {
+	err := errors.New("no cache folder is known")
+	if s.main != nil {
+		var digest cas.Digest
+		if digest, err = s.main.Put(data); err == nil {
+			return Location{s.main, digest}, nil
+		}
+	}
+	if os.MkdirAll(s.tempDir, 0o700) == nil && isPrivateDir(s.tempDir) {
+		temp := cas.Open(s.tempDir, s.limits)
+		if digest, err := temp.Put(data); err == nil {
+			return Location{temp, digest}, nil
+		}
+	}
+	return Location{}, fmt.Errorf("%w; set PLEAT_STASH_DIR to a writable folder", err)
+}
+
+// Locate finds a ref, as typed, in the local stores, without reading the blob.
+func (s *Stash) Locate(typed string) (Location, error) {
+	ref, err := cas.ParseRef(typed)
+	if err != nil {
+		return Location{}, err
+	}
+	failure := unknown(ref)
+	for _, store := range s.Stores() {
+		digest, err := store.Resolve(ref)
+		if err == nil {
+			return Location{store, digest}, nil
+		}
+		failure = moreTelling(failure, err)
+	}
+	return Location{}, withNextMove(failure)
+}
+
+// Get returns the verified blob of a ref, as typed, from wherever it is.
+func (s *Stash) Get(typed string) (Blob, error) {
+	ref, err := cas.ParseRef(typed)
+	if err != nil {
+		return Blob{}, err
+	}
+	failure := unknown(ref)
+	var sources []func(cas.Ref) (Blob, error)
+	for _, store := range s.Stores() {
+		sources = append(sources, From(store))
+	}
+	for _, source := range append(sources, s.Elsewhere...) {
+		blob, err := source(ref)
+		if err == nil {
+			return blob, nil
+		}
+		if failure = moreTelling(failure, err); errors.Is(err, cas.ErrAmbiguous) {
+			break
+		}
+	}
+	return Blob{}, withNextMove(failure)
+}
+
+// From returns the source of refs that reads store.
+func From(store *cas.Store) func(cas.Ref) (Blob, error) {
+	return func(ref cas.Ref) (Blob, error) {
+		digest, err := store.Resolve(ref)
+		if err != nil {
+			return Blob{}, err
+		}
+		data, err := store.Get(digest)
+		return Blob{Location{store, digest}, data}, err
+	}
+}
+
+func unknown(ref cas.Ref) error { return fmt.Errorf("ref %s is %w", ref, cas.ErrUnknown) }
+
+// moreTelling prefers any other fault to a blob that is simply not there.
+func moreTelling(known, next error) error {
+	if errors.Is(next, cas.ErrUnknown) || errors.Is(next, syscall.ENOTDIR) || errors.Is(known, cas.ErrDamaged) {
+		return known
+	}
+	return next
+}
+
+func withNextMove(err error) error {
+	for kind, move := range map[error]string{
+		cas.ErrUnknown:   "check it against the banner, or list refs with: pleat stash ls",
+		cas.ErrExpired:   "run the command again",
+		cas.ErrAmbiguous: "give more of its digits",
+		cas.ErrDamaged:   "run the command again to replace it",
+	} {
+		if errors.Is(err, kind) {
+			return fmt.Errorf("%w; %s", err, move)
+		}
+	}
+	return err
+}
