@@ -1,0 +1,5 @@
+package main
+
+import "errors"
+
+func benchQuestions(*environment) error { return errors.ErrUnsupported }

@@ -1,0 +1,5 @@
+package main
+
+import "errors"
+
+func benchRedaction(*environment) error { return errors.ErrUnsupported }

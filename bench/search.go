@@ -1,0 +1,5 @@
+package main
+
+import "errors"
+
+func benchSearch(*environment) error { return errors.ErrUnsupported }

@@ -1,0 +1,5 @@
+package main
+
+import "errors"
+
+func benchSpeed(*environment) error { return errors.ErrUnsupported }
