@@ -1,0 +1,59 @@
+package redact
+
+import "strings"
+
+// Args returns a command line with its secrets masked. It knows the secrets that only a neighbouring argument
+// gives away, as in --password X or curl -u user:X. It does not modify argv.
+func (r *Redactor) Args(argv []string) []string {
+	line, arguments := commandText(argv)
+	s := scanner{r: r, text: line}
+	s.scanTriggers()
+	secrets := s.merged()
+	out := make([]string, len(argv))
+	for n, argument := range arguments {
+		var masked strings.Builder
+		for _, part := range argument {
+			copied := part.start
+			for _, secret := range secrets {
+				if start, end := max(secret.start, part.start), min(secret.end, part.end); start < end {
+					masked.WriteString(string(line[copied:start]) + Marker)
+					copied = end
+				}
+			}
+			masked.Write(line[copied:part.end])
+			for len(secrets) > 0 && secrets[0].end <= part.end {
+				secrets = secrets[1:]
+			}
+		}
+		out[n] = r.String(masked.String())
+	}
+	return out
+}
+
+// commandText writes argv as one would type it, and returns where the two parts of each argument stand:
+// the name= that it may start with, and the rest, which is quoted if it is more than a word.
+func commandText(argv []string) (line []byte, arguments [][2]span) {
+	for _, arg := range argv {
+		nameLen := nameByte.skip([]byte(arg), 0) + 1
+		if nameLen > len(arg) || arg[nameLen-1] != '=' {
+			nameLen = 0
+		}
+		rest, q := arg[nameLen:], ""
+		if rest == "" || !runByte.all([]byte(rest)) && (nameLen > 0 || rest[0] != '-') {
+			q = unusedQuote(rest)
+		}
+		name := span{len(line), len(line) + nameLen}
+		line = append(line, arg[:nameLen]+q+rest+q+" "...)
+		arguments = append(arguments, [2]span{name, span{0, len(rest)}.shift(name.end + len(q))})
+	}
+	return line, arguments
+}
+
+func unusedQuote(arg string) string {
+	for _, q := range []string{"'", `"`} {
+		if !strings.Contains(arg, q) {
+			return q
+		}
+	}
+	return "`"
+}

@@ -1,0 +1,217 @@
+package redact
+
+import "bytes"
+
+// holdsSecret weighs the value against its name and syntax. The hard part is source code, which reaches us through
+// grep, diffs and tracebacks and assigns to secret names all the time.
+func (a *assignment) holdsSecret(text []byte) bool {
+	value := text[a.value.start:a.value.end]
+	if len(value) < 3 || isPlaceholder(value) || isLocation(value) || isConstant(value) || hasPrefix(value, "----") {
+		return false
+	}
+	literal := a.quote != "" || a.syntax == envSyntax || a.syntax == querySyntax || a.syntax == fieldSyntax
+	if !literal && a.isExpression(text) || a.syntax == flagSyntax && value[0] == '-' {
+		return false
+	}
+	switch {
+	case a.syntax == looseSyntax:
+		return len(value) >= 16 && isToken(value) && (a.kind >= secretName || a.quote != "" && !holdsDigest(value) ||
+			a.kind == keyName && !holdsDigest(value) || hasPrefixFold(text[a.name.start:], "bearer"))
+	case a.kind == hintName:
+		return len(value) >= 12 && isToken(value) && (a.syntax == querySyntax || a.syntax == envSyntax || !holdsDigest(value))
+	case a.kind == keyName:
+		return a.holdsKey(value)
+	case digit.all(value):
+		return len(value) >= 8 || a.kind == passwordName && len(value) >= 4 && (literal || !quote.has(at(text, a.name.end)) || len(value) >= 6)
+	case len(value) < 6 && a.kind != passwordName && a.syntax != envSyntax, isVariableName(value):
+		return false
+	case literal:
+		return !a.isLabel(value, text[a.name.start:a.name.end])
+	case isSecretsName(value) && (a.syntax == spacedSyntax && joiner.some(value) || at(text, a.value.end) == ',' && control.has(at(text, a.value.end+1))):
+		return false // Password: password16,
+	case !isIdentifier(value) || digit.some(value) && !isProse(value) || len(value) >= 8 && opaque(value):
+		return true
+	}
+	return a.isBareWord(text)
+}
+
+func (a *assignment) holdsKey(value []byte) bool {
+	switch {
+	case len(value) < 8 || blank.some(value) || oneOf(value[0], "{[("):
+		return false
+	case a.syntax == envSyntax, a.syntax == querySyntax, a.syntax == flagSyntax:
+		return !isVariableName(value) && (digit.some(value) || opaque(value) || a.syntax != flagSyntax && len(value) >= 16 && !dot.some(value) ||
+			contains(bytes.ToLower(value), "secret", "pass"))
+	}
+	return isToken(value) || digit.some(value) && letter.some(value) && (a.quote != "" || !isIdentifier(value) || lower.skip(value, 0) > 0 && !upper.some(value)) &&
+		(len(value) >= 12 || alnum.all(value)) && !dot.some(value)
+}
+
+// isLabel reports whether a quoted value is a message or the name of a field, as in "password": "Enter your password".
+func (a *assignment) isLabel(value, name []byte) bool {
+	switch {
+	case a.syntax == envSyntax:
+		return false
+	case hasPrefixFold(value, "x-") && isSecretsName(value), bytes.Equal(value, name) && len(name) > len("password"):
+		return true
+	case digit.some(value) && !blank.some(value):
+		return false
+	}
+	if a.kind != passwordName {
+		return blank.some(value) && readable(value) || isSecretsName(value) && len(value) < 16
+	}
+	return blank.some(value) && contains(bytes.ToLower(value), "password") || string(value) == "Password"
+}
+
+// isBareWord decides on an unquoted value that could be a variable, a type or the start of a sentence.
+func (a *assignment) isBareWord(text []byte) bool {
+	value := text[a.value.start:a.value.end]
+	next := at(text, a.value.end)
+	if a.syntax == flagSyntax && at(text, a.name.end) != '=' {
+		return !isProse(value) && !isMetavariable(value)
+	}
+	if a.syntax == equalsSyntax || a.syntax == flagSyntax {
+		// f(password=user_password) passes a variable.
+		inCall := oneOf(next, ",)") || at(text, a.name.start-1) == '(' || hasPrefix(text[a.name.start:], "self.", "this.")
+		return !inCall && !isMetavariable(value) && !bytes.EqualFold(value, text[a.name.start:a.name.end])
+	}
+	rest := blank.skip(text, a.value.end)
+	endsLine := control.has(at(text, rest)) || at(text, rest) == '#' || hasPrefix(text[rest:], `\n`)
+	if !endsLine || isProse(value) || isSecretsName(value) && a.syntax == spacedSyntax || len(value) < 5 {
+		return false
+	}
+	if !lower.some(text[a.name.start:a.name.end]) && a.syntax == colonSyntax {
+		return true // DB_PASSWORD: swordfish
+	}
+	// Types and variables are written LikeThis or like_this. Under secret: stands the name of a Kubernetes secret.
+	plain := !upper.some(value) && !contains(value, "_")
+	return plain && (a.kind == passwordName || a.syntax == colonSyntax && a.name.len() > len("secret") && len(value) >= 8)
+}
+
+// isToken reports whether value looks generated.
+func isToken(value []byte) bool {
+	for _, b := range value {
+		if !runByte.has(b) && b != '%' {
+			return false
+		}
+	}
+	longest := 0
+	for piece := range alnum.pieces(value) {
+		longest = max(longest, piece.len())
+	}
+	return longest >= 8 && opaque(value) && (digit.some(value) || len(value) >= 16 || 2*wordiness(value) < -len(value))
+}
+
+// holdsDigest reports whether value is or holds a commit hash, a SHA-256 or a UUID, or is a name with a hash in it.
+func holdsDigest(value []byte) bool {
+	for piece := range alnum.pieces(value) {
+		part := value[piece.start:piece.end]
+		if hexDigit.all(part) && (len(part) == 40 || len(part) == 64 || len(part) >= 8 && len(part) < len(value)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPlaceholder reports whether value stands for a secret, or for the lack of one.
+func isPlaceholder(value []byte) bool {
+	first, last := value[0], value[len(value)-1]
+	switch {
+	case hasPrefix(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "***", `\u003c`, `\$`, "&lt;", "!Ref", "!Sub", "!vault", "ENC["),
+		hasPrefix(value, Marker) && !alnum.some(value[len(Marker):]),
+		first == '$' && isVariable(value[1:]),
+		first == '%' && (last == '%' || len(value) <= len(`%s\n`) || bytes.Count(value, []byte("%s")) > 1),
+		first == '<' && !hasPrefix(value, Marker) && (last == '>' || readable(value)),
+		first == '{' && (last == '}' || !alnum.some(value)) && !opaque(value),
+		(first == '[' || first == '(') && (readable(value) || !digit.some(value) && upper.count(value) == letter.count(value)),
+		!alnum.some(value), len(bytes.Trim(value, "xX*.-_")) == 0, contains(value, "****", "${", "**REDACTED"), hasSuffix(value, "...", "…"):
+		return true
+	}
+	var buf [maxJudged]byte
+	folded := buf[:0]
+	for _, b := range value {
+		folded = append(folded, toLower(b))
+	}
+	switch string(bytes.TrimRight(folded, ".!")) {
+	case "true", "false", "yes", "off", "null", "nil", "none", "undefined", "unset", "empty", "redacted", "masked", "hidden",
+		"filtered", "string", "str", "required", "optional", "enabled", "disabled", "read", "write", "include", "omit", "same-origin", "n/a":
+		return true
+	}
+	return hasPrefix(folded, "your_", "your-", "your ") && !digit.some(value)
+}
+
+// isVariable reports whether name could follow the $ of a shell, PHP or PowerShell variable.
+func isVariable(name []byte) bool {
+	end := (alnum | joiner).skip(name, 0)
+	return end > 0 && (!lower.some(name[:end]) || readable(name[:end]) || !upper.some(name[:end]) && !digit.some(name[:end])) &&
+		(end == len(name) || !digit.has(name[0]))
+}
+
+// isLocation reports whether value says where a secret is kept.
+func isLocation(value []byte) bool {
+	if hasPrefix(value, "./", "../", "~/", "arn:", "urn:", "env:", "file:", "op://", "http://", "https://", "projects/") ||
+		len(value) > 3 && letter.has(value[0]) && hasPrefix(value[1:], `:\`) ||
+		hasSuffix(value, ".pem", ".key", ".json", ".txt", ".crt", ".p12", ".pub", ".yaml", ".yml") {
+		return true
+	}
+	folder := value[1:(alnum|dot).skip(value, 1)]
+	return value[0] == '/' && len(folder) > 0 && (lower.all(folder) && at(value, 1+len(folder)) == '/' && len(folder) >= 3 || readable(value))
+}
+
+// isExpression reports whether an unquoted value is code, such as cfg.key, getenv("X"), &token or env[name].
+func (a *assignment) isExpression(text []byte) bool {
+	value := bytes.TrimLeft(text[a.value.start:a.value.end], "&*!@:([{")
+	end := nameByte.skip(value, 0)
+	head, tail := value[:end], value[end:]
+	if end == 0 || digit.has(head[0]) || len(head) >= 12 && isToken(head) {
+		return len(value) == 0 || hasPrefix(value, "]") // []byte
+	}
+	if len(tail) > 0 && (oneOf(tail[0], "([<{") || hasPrefix(tail, "::", "?.", "!.", "!(", ">")) {
+		// Code closes its brackets, or goes on. A password with a bracket in it just ends.
+		goesOn := !alnum.has(tail[len(tail)-1]) || oneOf(at(text, a.value.end), ",\"'`") || a.syntax == spacedSyntax || oneOf(tail[0], ":?!>")
+		return wordiness(head) >= -len(head)/2-1 && (goesOn || readable(tail))
+	}
+	dotted := contains(head, ".") && !hasSuffix(head, ".") && !contains(head, "-") && !digit.has(at(head, bytes.LastIndexByte(head, '.')+1))
+	return dotted && wordiness(head) > -len(head)/2 && !alnum.some(tail)
+}
+
+// isConstant recognises a pointer, a number as code writes it, or the version of a package with a suspect name.
+func isConstant(value []byte) bool {
+	if version := bytes.TrimLeft(value, "^~<>=v"); len(version) > 0 && digit.has(version[0]) {
+		end := (digit | dot).skip(version, 0)
+		if dot.some(version[:end]) && end < len("10.100.1000.") && (end == len(version) || oneOf(version[end], "-+ (x")) {
+			return true
+		}
+	}
+	value = bytes.TrimPrefix(value, []byte("-"))
+	return hasPrefix(value, "0x") && len(value) <= len("0x")+16 && (hexDigit | joiner).all(value[2:])
+}
+
+func isIdentifier(value []byte) bool {
+	value = bytes.TrimRight(bytes.TrimLeft(value, "&*:@"), "?:.")
+	return len(value) > 0 && !digit.has(value[0]) && (alnum | joiner).all(value)
+}
+
+// isVariableName reports whether value names the variable that holds the secret, as in api_key: OPENAI_API_KEY.
+func isVariableName(value []byte) bool {
+	return !lower.some(value) && contains(value, "_") && isSecretsName(value) && !digit.has(value[len(value)-1])
+}
+
+func isSecretsName(value []byte) bool { return isIdentifier(value) && classify(value) >= hintName }
+
+// isMetavariable recognises the PASSWORD of a usage text's --password PASSWORD.
+func isMetavariable(value []byte) bool {
+	return !lower.some(value) && !digit.some(value) && wordiness(value) >= 0
+}
+
+// isProse lists the words that follow a secret's name in messages, usage texts and declarations.
+func isProse(word []byte) bool {
+	switch string(bytes.ToLower(bytes.TrimRight(word, ".:"))) {
+	case "the", "and", "not", "for", "with", "from", "via", "when", "that", "this", "use", "set", "specify", "must", "can", "cannot",
+		"may", "will", "was", "are", "has", "should", "requires", "flag", "option", "argument", "instead", "value", "text", "input",
+		"missing", "invalid", "incorrect", "wrong", "expired", "failed", "error", "denied", "changed", "updated", "found",
+		"bytes", "bool", "boolean", "number", "object", "unknown", "await", "varchar", "base64", "int32", "int64", "uint32", "uint64", "authentication":
+		return true
+	}
+	return false
+}
