@@ -1,17 +1,91 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/expand"
 	"github.com/pleat/pleat/internal/pipeline"
+	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/tokens"
 )
 
-func addQuery(*app, *cobra.Command) {}
+// onReplied are called after a reply has been printed, with the ref that it read, if any.
+var onReplied []func(ref cas.Ref, printed tokens.Count)
+
+func addQuery(a *app, root *cobra.Command) {
+	root.AddCommand(newExpandRef(a))
+}
+
+// service returns what answers the queries of the command line.
+func (a *app) service() expand.Service { return expand.Service{Pipeline: a.Pipeline} }
+
+// A replyFormat is how a reply is printed.
+type replyFormat int
+
+const (
+	asText replyFormat = iota
+	asBare             // for a program: notes go to stderr
+	asJSON
+)
+
+func formatOf(json, bare bool) replyFormat {
+	switch {
+	case json:
+		return asJSON
+	case bare:
+		return asBare
+	}
+	return asText
+}
+
+// printReply is the one place where a query's reply is printed.
+func (a *app) printReply(reply expand.Reply, format replyFormat) (err error) {
+	text := reply.Render(expand.Request.Command)
+	switch format {
+	case asJSON:
+		var command string
+		if reply.Next != nil {
+			command = reply.Next.Command()
+		}
+		err = a.printJSON(struct {
+			expand.Reply
+			NextCommand string `json:"next_command,omitempty"`
+		}{reply, command})
+	case asBare:
+		_, err = io.WriteString(a.stdout, reply.Text)
+		for _, note := range reply.Notes {
+			a.warn(errors.New(note))
+		}
+	case asText:
+		_, err = io.WriteString(a.stdout, text)
+	}
+	for _, replied := range onReplied {
+		replied(reply.Ref, tokens.Estimate(text))
+	}
+	if err == nil && !reply.Found {
+		return noMatch
+	}
+	return err
+}
 
 // answerRead prints what --lines and --prompt select from a file that was just read.
-func (a *app) answerRead(stash.Blob, pipeline.Request, readFlags) error {
-	return errors.New("queries are not built yet")
+func (a *app) answerRead(blob stash.Blob, request pipeline.Request, flags readFlags) error {
+	reply, err := a.service().ExpandBlob(context.Background(), blob,
+		expand.Request{Lines: flags.lines, Prompts: flags.prompts, Budget: request.Options.Budget})
+	if err != nil {
+		return err
+	}
+	if masked := request.Original.Masked(); masked > 0 {
+		reply.Notes = append(reply.Notes, render.Counted(masked, "values")+" masked")
+	}
+	if request.Original.Dropped() > 0 {
+		reply.Notes = append(reply.Notes, "the middle was dropped at the capture limit, so later line numbers differ from the input's")
+	}
+	return a.printReply(reply, formatOf(flags.json, false))
 }

@@ -1,0 +1,46 @@
+package expand
+
+import (
+	"strings"
+
+	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/query"
+)
+
+// A Reply answers a request.
+type Reply struct {
+	// Ref is the blob that was read; zero for a search, and for input that could not be stashed.
+	Ref cas.Ref `json:"ref,omitzero"`
+	// Found is false when nothing matched.
+	Found bool `json:"found"`
+	// Text is the answer, without Notes and Next.
+	Text       string       `json:"text"`
+	Lines      []query.Line `json:"lines,omitempty"`
+	TotalLines int          `json:"total_lines,omitempty"`
+	// Matches counts the lines that Grep found.
+	Matches *int     `json:"matches,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	// More says what the budget left out, and Next asks for it.
+	More string   `json:"more,omitempty"`
+	Next *Request `json:"next,omitempty"`
+}
+
+// Render returns all that a reader is shown. Its last line is the request for
+// the next page, if there is one, as word puts it: [Request.Command] for a shell.
+func (r Reply) Render(word func(Request) string) string {
+	var out strings.Builder
+	out.WriteString(r.Text)
+	if r.Text != "" && !strings.HasSuffix(r.Text, "\n") {
+		out.WriteByte('\n')
+	}
+	for _, note := range r.Notes {
+		out.WriteString("[pleat: " + note + "]\n")
+	}
+	switch {
+	case r.Next != nil:
+		out.WriteString("[pleat: " + r.More + "; next page:]\n" + word(*r.Next) + "\n")
+	case r.More != "":
+		out.WriteString("[pleat: " + r.More + "; raise --budget to see more]\n")
+	}
+	return out.String()
+}
