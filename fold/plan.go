@@ -52,7 +52,7 @@ func (f *folder) plan() (plan, bool) {
 		noise.Omitted = append(render.Without(noise.Omitted, []lines.Span{above}), render.Omission{Span: above, Kind: shownAbove})
 	}
 	p, fits := f.compacted(noise)
-	if !fits {
+	if !fits || f.oversized() && in.Failures.IsJob() {
 		return f.preview(in, noise), true
 	}
 	saving := f.size - tokens.Estimate(f.print(p, placeholderRef))

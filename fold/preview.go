@@ -18,7 +18,7 @@ const (
 	successBudget Tokens = 300
 	noisyBudget   Tokens = 700 // a success that printed errors
 	dataBudget    Tokens = 1000
-	failureBudget Tokens = 1200
+	failureBudget Tokens = 1500
 	bannerCost    Tokens = 55
 )
 
@@ -128,7 +128,7 @@ func (v previewer) within(budget, ceiling Tokens) plan {
 		s.shown, outline = summary.Shown, summary.Outline
 	} else {
 		v.choose(s, budget, ceiling)
-		s.bridge()
+		s.bridge(budget)
 	}
 	var hidden int
 	p.gaps, hidden = v.labelGaps(s.shown)
@@ -143,7 +143,7 @@ func (v previewer) within(budget, ceiling Tokens) plan {
 }
 
 // minScore is where clues stop being worth their tokens, even with room to spare.
-const minScore = 0.36
+const minScore = 0.27
 
 func (v previewer) choose(s *selection, budget, ceiling Tokens) {
 	const first = 3 // the best clues outrank even the last line
@@ -152,10 +152,7 @@ func (v previewer) choose(s *selection, budget, ceiling Tokens) {
 			s.add(c.Line, budget)
 		}
 	}
-	last := v.doc.Len()
-	for last > 1 && v.in.Failures.Kind(last) <= failure.Scaffold {
-		last--
-	}
+	last := v.in.Failures.End()
 	s.addRun(last, -1, 3, budget/4, budget)
 	s.addRun(1, 1, 2, budget/12, budget)
 	for _, c := range v.clues {

@@ -62,7 +62,7 @@ func (s *selection) add(n int, limit Tokens) bool {
 }
 
 // addRun takes up to count lines from n on, in one direction. After the first,
-// it stops once it has spent share.
+// it stops once it has spent share. Noise is passed over.
 func (s *selection) addRun(n, direction, count int, share, limit Tokens) {
 	start := s.spent
 	for ; count > 0 && n >= 1 && n <= s.doc.Len() && s.add(n, limit); n, count = n+direction, count-1 {
@@ -70,11 +70,18 @@ func (s *selection) addRun(n, direction, count int, share, limit Tokens) {
 	}
 }
 
-// bridge shows the gaps that cost less than their marker.
-func (s *selection) bridge() {
+// bridge shows the gaps that cost less than their marker and, within limit,
+// those that cost a little more: a block with holes reads badly.
+func (s *selection) bridge(limit Tokens) {
+	const little = 2 * markerCost
 	for _, gap := range lines.Complement(s.shown, s.doc.All()) {
-		if s.cheaperThan(gap, markerCost) {
-			s.shown = append(s.shown, gap)
+		switch {
+		case s.cheaperThan(gap, markerCost):
+		case s.spent+little <= limit && !s.isNoise(gap.First) && s.cheaperThan(gap, markerCost+little):
+			s.spent += little
+		default:
+			continue
 		}
+		s.shown = append(s.shown, gap)
 	}
 }

@@ -54,10 +54,24 @@ func Run(in Input) Result {
 	if IsSource(in) {
 		return Result{}
 	}
-	result, ok := byCommand(in)
-	if !ok {
-		result, _ = byFormat(in)
+	for _, compactor := range [...]func(Input) (Result, bool){byRunner, byCommand, byFormat} {
+		if result, ok := compactor(in); ok {
+			result.Omitted = sparingFailures(in, result.Omitted)
+			return result
+		}
 	}
-	result.Omitted = sparingFailures(in, result.Omitted)
-	return result
+	return Result{}
+}
+
+// byRunner omits a CI runner's own lines. A job's log mixes many tools, so no
+// one tool's compactor applies.
+func byRunner(in Input) (Result, bool) {
+	if !in.Failures.IsJob() {
+		return Result{}, false
+	}
+	result := Result{Name: "ci-log"}
+	for _, span := range in.Failures.Scaffolding() {
+		result.Omitted = append(result.Omitted, render.Omission{Span: span})
+	}
+	return result, true
 }

@@ -24,7 +24,7 @@ type anchor struct {
 }
 
 // The weights are guesses, in an order that the CI log benchmark bears out.
-var kindWeights = [...]float64{Warning: 0.2, Detail: 0.35, Trouble: 0.55, Cause: 1, Failed: 1, Summary: 1.1, Exit: 0.85}
+var kindWeights = [...]float64{Frame: 0.25, Warning: 0.22, Detail: 0.35, Trouble: 0.55, Cause: 1, Failed: 1, Summary: 1.1, Exit: 0.85}
 
 const (
 	// maxAnchors bounds the ranking; no preview has room for more.
@@ -39,14 +39,18 @@ func (r *Report) anchors() []anchor {
 	var anchors []anchor
 	seed := maphash.MakeSeed()
 	opened := map[int]bool{}
-	for _, n := range r.candidates() {
+	candidates := r.candidates()
+	places := r.placeInLists(candidates)
+	for _, n := range candidates {
 		a := anchor{line: n, kind: r.kinds[n]}
 		s, failed := r.job.failedStep(n)
 		a.inFailedStep = failed && !r.insidePassingTest(n)
 		a.score = kindWeights[a.kind] * 0.4
 		if a.inFailedStep {
 			// Tools sum up at the end, but later errors often follow from the first.
-			position := 0.62 + 0.38*math.Exp(-float64(s.output.Last-n)/120)
+			place := places[n]
+			position := 0.62 + 0.38*math.Exp(-float64(max(0, s.output.Last-max(n, place.listEnd)))/120)
+			position *= max(0.7, 1/(1+0.03*float64(place.before)), 0.9/(1+0.1*float64(place.after)))
 			if a.kind == Cause && !opened[s.output.First] {
 				opened[s.output.First], position = true, max(position, 0.9)
 			}
@@ -69,9 +73,38 @@ func (r *Report) anchors() []anchor {
 	for i := range anchors {
 		text := r.doc.Text(anchors[i].line)
 		anchors[i].words = slices.Compact(slices.Sorted(identifiers(text)))
+		if len(anchors[i].words) < 2 && anchors[i].kind != Summary {
+			anchors[i].score *= 0.8 // a heading such as "failures:"
+		}
 		anchors[i].cost = tokens.Estimate(text[:min(len(text), 400)])
 	}
 	return byNovelty(anchors)
+}
+
+// A place is where an error or a failed test stands in a list of its kind.
+type place struct{ before, after, listEnd int }
+
+func (r *Report) placeInLists(candidates []int) map[int]place {
+	places := map[int]place{}
+	for _, kind := range [...]Kind{Cause, Failed} {
+		entries := slices.DeleteFunc(slices.Clone(candidates), func(n int) bool { return r.kinds[n] != kind })
+		for len(entries) > 0 {
+			length := 1
+			for length < len(entries) && r.sameList(entries[length-1], entries[length]) {
+				length++
+			}
+			for i, n := range entries[:length] {
+				places[n] = place{i, length - 1 - i, entries[length-1]}
+			}
+			entries = entries[length:]
+		}
+	}
+	return places
+}
+
+func (r *Report) sameList(entry, next int) bool {
+	const gap = 30
+	return next-entry <= gap && !slices.Contains(r.kinds[entry:next], Summary)
 }
 
 // candidates returns the lines that may anchor evidence, in order. Of a kind
@@ -83,7 +116,7 @@ func (r *Report) candidates() []int {
 	}
 	var found []int
 	for n, kind := range r.kinds {
-		if kind < Warning {
+		if kind < Frame {
 			continue
 		}
 		if seen[kind]++; seen[kind] <= maxCandidates || seen[kind] > total[kind]-maxCandidates {

@@ -25,7 +25,7 @@ func classify(text string) (kind Kind, offset int) {
 		return Blank, 0
 	}
 	kind = byOpening(body)
-	if kind == Pass || kind == Failed || kind == Frame || kind == LibraryFrame {
+	if kind == Pass || kind == Failed || kind.isFrame() {
 		return kind, 0
 	}
 	for k := range keywordsIn(body) {
@@ -41,8 +41,8 @@ func classify(text string) (kind Kind, offset int) {
 			return found, len(text) - len(body) + at
 		}
 	}
-	if kind > Pass && kind < Cause && kind != Warning && hasSourcePosition(body) {
-		return max(kind, Detail), offset
+	if kind > Pass && kind < Cause && kind != Warning {
+		kind = max(kind, bySourcePosition(body))
 	}
 	return kind, offset
 }
@@ -82,12 +82,13 @@ func byOpening(body string) Kind {
 			return LibraryFrame
 		}
 		return Frame
-	case startsWithAny(body, "E   ", "Caused by", "WARNING: DATA RACE", "Segmentation fault", "Undefined symbols"),
-		body == "Killed":
+	case startsWithAny(body, "E   ", "Caused by", "WARNING: DATA RACE", "Segmentation fault", "Undefined symbols",
+		"npm error ", "E: ", "e: ", "* What went wrong"),
+		body == "Killed", strings.HasPrefix(body, "make") && strings.Contains(body, ": *** ") && !strings.Contains(body, "Waiting for"):
 		return Cause
-	case startsWithAny(body, "left:", "right:", "Diff in ", "assert ") || strings.HasPrefix(body, ">  ") || isMarkedSource(body):
+	case startsWithAny(body, "left:", "right:", "Diff in ", "assert ", ">  ", "____") || isMarkedSource(body):
 		return Detail
-	case isNumberedFailure(body):
+	case isNumberedFailure(body), startsWithAny(body, "diff --git ", "Would reformat", "would reformat"):
 		return Trouble
 	}
 	return Plain
@@ -111,14 +112,30 @@ func isNumberedFailure(body string) bool {
 	return len(rest) < len(body) && (rest == ")" || strings.HasPrefix(rest, ") "))
 }
 
-// hasSourcePosition matches a line that starts with "file.ext:12:".
-func hasSourcePosition(body string) bool {
+// bySourcePosition judges a line that starts with "file.ext:12:". With a column
+// and a message after it, that is how compilers and linters report a fault,
+// often with no word such as "error".
+func bySourcePosition(body string) Kind {
 	colon := strings.IndexByte(body, ':')
 	if colon < 3 || colon+1 == len(body) || !isDigit(body[colon+1]) || !isLetter(body[colon-1]) {
-		return false
+		return Plain
 	}
-	file := body[:colon]
-	return strings.IndexByte(file, ' ') < 0 && strings.IndexByte(file[max(0, colon-6):], '.') >= 0
+	if file := body[:colon]; strings.Contains(file, " ") || !strings.Contains(file[max(0, colon-7):], ".") {
+		return Plain
+	}
+	const digits = "0123456789"
+	rest := strings.TrimLeft(body[colon+1:], digits)
+	if len(rest) < 2 || rest[0] != ':' {
+		return Detail
+	}
+	message, reported := strings.CutPrefix(strings.TrimLeft(rest[1:], digits), ": ")
+	switch {
+	case !isDigit(rest[1]) && rest[1] != ' ':
+		return Plain // a match from grep -n
+	case !reported || startsWithAny(message, " ", "note:", "info:", "remark:", "help:", "hint:"):
+		return Detail
+	}
+	return Cause
 }
 
 func byForeignWord(body string) (Kind, int) {

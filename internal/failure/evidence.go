@@ -24,11 +24,18 @@ type Clue struct {
 // the end, and rare lines. A line whose text a better clue has is left out.
 func (r *Report) Evidence() []Clue {
 	g := gatherer{Report: r, clues: map[int]Clue{}}
+	anchors := r.anchors()
+	causeKnown := slices.ContainsFunc(anchors, func(a anchor) bool {
+		return a.inFailedStep && (a.kind == Cause || a.kind == Failed)
+	})
 	explained := 0
-	for _, a := range r.anchors() {
+	for _, a := range anchors {
+		if !causeKnown && a.kind < Cause {
+			a.score *= 1.5 // these are all that there is to go by
+		}
 		distinct := a.isDistinct()
 		g.add(Clue{a.line, a.score, distinct})
-		if a.kind == Cause || a.kind == Failed || a.kind == Trouble {
+		if a.kind < Summary && (a.kind >= Trouble || !causeKnown) {
 			g.addContext(a.line, a.score/(1+0.06*float64(min(explained, 12))), distinct)
 			explained++
 		}
@@ -41,7 +48,7 @@ func (r *Report) Evidence() []Clue {
 	if r.job.title > 0 {
 		g.add(Clue{Line: r.job.title, Score: 0.7})
 	}
-	g.addRare()
+	g.addRare(causeKnown)
 	return g.ranked()
 }
 
@@ -69,6 +76,7 @@ func (g gatherer) addContext(anchor int, score float64, distinct bool) {
 	if score < 0.25 && !distinct {
 		return
 	}
+	g.addTestLog(anchor, score, distinct)
 	for _, direction := range [...]int{-1, 1} {
 		explained := !distinct
 		g.walk(anchor, direction, func(n int, weight float64) {
@@ -96,13 +104,13 @@ func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64))
 		if kind.isNoise() || kind >= Failed || kind == Cause && g.kinds[anchor] != Failed {
 			return
 		}
-		text := g.doc.Text(n)
+		text, distance := g.doc.Text(n), (n-anchor)*direction
 		switch inBlock := indentOf(text) > indent; {
-		case kind == Frame || kind == LibraryFrame && frames == 0:
-			visit(n, math.Max(reach, 0.75)*math.Pow(0.75, float64(frames)))
+		case kind == Frame || kind == LibraryFrame && frames < 3 && distance <= 3:
+			visit(n, math.Max(reach, 0.8)*math.Pow(0.85, float64(frames)))
 			frames++
 		case kind == LibraryFrame:
-			reach *= 0.97
+			reach *= 0.99
 		case kind >= Detail:
 			visit(n, math.Max(reach, 0.7))
 			reach *= 0.96
@@ -126,9 +134,9 @@ func (r *Report) rarity(text string) float64 {
 // addStep adds a failed step's command and the last things that it said, which
 // hold the cause when no line has the shape of a failure.
 func (g gatherer) addStep(s step) {
-	score, said := 0.85, 0
+	score := 0.85
 	seen := map[lines.Template]int{}
-	for n := s.output.Last; n >= max(s.output.First, s.output.Last-200) && score > 0.3; n-- {
+	for n := s.output.Last; n >= max(s.output.First, s.output.Last-200) && score > 0.25; n-- {
 		if kind := g.kinds[n]; kind.isNoise() || kind == LibraryFrame {
 			continue
 		}
@@ -136,29 +144,28 @@ func (g gatherer) addStep(s step) {
 		template := lines.TemplateOf(text)
 		g.add(Clue{Line: n, Score: score * g.rarity(text) * math.Pow(0.75, float64(seen[template]))})
 		seen[template]++
-		score *= 0.955
-		said++
+		score *= 0.96
 	}
-	for n := s.script.First; n <= s.script.Last && n > 0; n++ {
-		// A step that printed nothing leaves only its script to go by.
-		if n > s.script.First && (said > 2 || n > s.script.First+20 || strings.HasPrefix(g.doc.Text(n), "shell: ")) {
-			break
-		}
+	for n := range g.commandOf(s) {
 		g.add(Clue{Line: n, Score: 0.7})
 	}
 }
 
 // addRare adds the lines that stand out from a monotonous output. The more
-// lines stand out, the less that means.
-func (g gatherer) addRare() {
+// lines stand out, the less that means, above all when a cause is known.
+func (g gatherer) addRare(causeKnown bool) {
 	var odd []Clue
 	for _, c := range g.Informative() {
 		if _, failed := g.job.failedStep(c.Line); failed && c.Score >= 0.5 {
 			odd = append(odd, c)
 		}
 	}
+	crowd := float64(min(len(odd), 100)) / 150
+	if causeKnown {
+		crowd = float64(len(odd)) / 40
+	}
 	for i, c := range odd[:min(len(odd), 40)] {
-		c.Score *= 0.8 / (1 + float64(min(len(odd), 100))/150 + float64(i)/30)
+		c.Score *= 0.8 / (1 + crowd + float64(i)/30)
 		g.add(c)
 	}
 }

@@ -1,6 +1,7 @@
 package failure
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/pleat/pleat/internal/lines"
@@ -52,6 +53,9 @@ func (r *Report) readJob() job {
 				r.markScaffold(lines.Span{First: current.script.First, Last: n})
 				current.script.Last, current.output.First, inScript = n-1, n+1, false
 			case strings.HasPrefix(text, "Complete job name:"):
+				if j.title == 0 {
+					r.markScaffold(lines.Span{First: 1, Last: n})
+				}
 				j.title, j.ci = n, true
 			case cleanup == 0 && startsWithAny(text, "Post job cleanup", "Cleaning up orphan"):
 				cleanup = n
@@ -76,8 +80,58 @@ func (r *Report) readJob() job {
 
 func (r *Report) markScaffold(s lines.Span) {
 	for n := s.First; n <= s.Last; n++ {
-		r.kinds[n] = Scaffold
+		if !r.kinds[n].IsFailure() || !strings.HasPrefix(r.doc.Text(n), "##[error]") {
+			r.kinds[n] = Scaffold
+		}
 	}
+}
+
+// IsJob reports whether the output is the log of a CI job.
+func (r *Report) IsJob() bool { return r.job.ci }
+
+// Scaffolding returns a CI runner's own lines, less the job's name and the
+// commands of the steps that failed.
+func (r *Report) Scaffolding() []lines.Span {
+	wanted := map[int]bool{r.job.title: true}
+	for _, s := range r.job.failed {
+		for n := range r.commandOf(s) {
+			wanted[n] = true
+		}
+	}
+	var spans []lines.Span
+	for n, kind := range r.kinds {
+		switch last := len(spans) - 1; {
+		case kind != Scaffold || wanted[n]:
+		case last >= 0 && spans[last].Last == n-1:
+			spans[last].Last = n
+		default:
+			spans = append(spans, lines.One(n))
+		}
+	}
+	return spans
+}
+
+// commandOf yields a step's heading and, if it failed without a word, its script.
+func (r *Report) commandOf(s step) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		const longest = 20
+		silent := s.output.Len() == 1 && r.kinds[s.output.Last] == Exit
+		for n, text := range r.doc.Lines(s.script) {
+			inScript := n > s.script.First
+			if inScript && (!silent || n > s.script.First+longest || strings.HasPrefix(text, "shell: ")) || !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// End returns the last line worth reading: that of the last step that failed.
+func (r *Report) End() int {
+	n := r.job.failed[len(r.job.failed)-1].output.Last
+	for n > 1 && r.kinds[n] <= Scaffold {
+		n--
+	}
+	return n
 }
 
 // failedStep returns the failed step that printed line n.

@@ -22,6 +22,9 @@ func (k keyword) kind() Kind {
 			return Pass
 		}
 	case negation:
+		if endsWithAny(k.before(), ": ", ": command ") && startsWithAny(k.line[k.start:], "not found", "No such file", "No space left") && !k.inSourceCode() {
+			return Cause
+		}
 		if startsWithAny(k.after(), " found", " such ", " space left", " of memory", " permitted", " defined", " rule to", " module named") ||
 			k.word() == "not" && endsWithAny(k.before(), "ould ", "did ", "does ") {
 			return Trouble
@@ -110,7 +113,7 @@ func (k keyword) asVerdict() Kind {
 		return Plain
 	case k.word() == "ERROR" && (strings.HasSuffix(before, "... ") || before == "" && strings.Contains(after, "::")):
 		return Failed
-	case k.isCapitals(), labelled, leads, k.word() == "panicked",
+	case k.isCapitals(), labelled, leads, k.word() == "panicked", k.word() == "Error" && strings.HasPrefix(after, " at "),
 		strings.HasPrefix(after, "  ") && strings.HasSuffix(before, "  "), // a column, as eslint prints
 		endsWithAny(before, ": ", " - ") && hasDiagnosticCode(after):
 		return Cause
@@ -190,6 +193,7 @@ func (k keyword) asTrouble() Kind {
 		return Plain
 	case word == "undefined" && startsWithAny(after, ": ", " reference", " symbol"),
 		word == "assertion" && strings.Contains(after, "failed"),
+		word == "denied" && strings.HasSuffix(k.before(), ": Permission "),
 		k.word() == "CONFLICT":
 		return Cause
 	}

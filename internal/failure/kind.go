@@ -25,4 +25,5 @@ const (
 // IsFailure reports whether k has the shape of a failure, not just its words.
 func (k Kind) IsFailure() bool { return k >= Cause }
 
+func (k Kind) isFrame() bool { return k == Frame || k == LibraryFrame }
 func (k Kind) isNoise() bool { return k <= Pass }

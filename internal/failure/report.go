@@ -3,6 +3,7 @@ package failure
 import (
 	"iter"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/pleat/pleat/internal/lines"
@@ -58,8 +59,13 @@ func Scan(doc *lines.Doc) *Report {
 
 func (r *Report) scan(span lines.Span) part {
 	p := part{templates: map[lines.Template]sighting{}}
+	previous := ""
 	for n, text := range r.doc.Lines(span) {
 		r.kinds[n] = Classify(text)
+		if n > span.First {
+			r.joinFrame(n, previous, text)
+		}
+		previous = text
 		if isRunnerLine(text) {
 			p.commands = append(p.commands, n)
 		}
@@ -71,6 +77,23 @@ func (r *Report) scan(span lines.Span) part {
 		}
 	}
 	return p
+}
+
+// joinFrame gives both lines of a two-line stack frame one kind. Python prints
+// the source under the position; Go and Rust print the function above it.
+func (r *Report) joinFrame(n int, previous, text string) {
+	switch above, kind := r.kinds[n-1], r.kinds[n]; {
+	case above.isFrame() && !kind.isFrame() && kind != Blank:
+		if body := trimIndent(previous); strings.HasPrefix(body, `File "`) && indentOf(text) > indentOf(previous) || strings.Trim(text, " ^~") == "" {
+			r.kinds[n] = above
+		}
+	case kind.isFrame() && above >= Plain && above < Cause && !above.isFrame():
+		body := trimIndent(previous)
+		numbered := isDigit(body[0]) && strings.HasPrefix(strings.TrimLeft(body, "0123456789"), ": ")
+		if numbered || strings.HasPrefix(trimIndent(text), "/") {
+			r.kinds[n-1] = kind
+		}
+	}
 }
 
 // Kind returns the kind of line n. Lines outside the output are Blank.

@@ -1,0 +1,160 @@
+package fold
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/render"
+)
+
+// repeat returns count lines of format, which takes the line's index.
+func repeat(count int, format string) string {
+	var out strings.Builder
+	for i := range count {
+		fmt.Fprintf(&out, format+"\n", i)
+	}
+	return out.String()
+}
+
+// varied returns count lines of format, which takes a word that no other line has.
+func varied(count int, format string) string {
+	var out strings.Builder
+	for i := range count {
+		word := ""
+		for n := i + 500; n > 0; n /= 20 {
+			word += string("bcdfghjklmnpqrstvwxz"[n%20]) + "a"
+		}
+		fmt.Fprintf(&out, format+"\n", word)
+	}
+	return out.String()
+}
+
+func foldText(t testing.TB, output string, exit int, options Options) Display {
+	t.Helper()
+	return Fold(Redacted([]byte(output), nil), Source{Exit: &exit}, In(cas.Open(t.TempDir(), cas.Limits{})), options)
+}
+
+func stamped(log string) string {
+	return "2026-01-02T03:04:05.1234567Z " + strings.ReplaceAll(strings.TrimSuffix(log, "\n"), "\n", "\n2026-01-02T03:04:05.1234567Z ") + "\n"
+}
+
+func TestPreviewShowsTheCause(t *testing.T) {
+	progress := repeat(3000, "processed item %d of 3000")
+	for name, c := range map[string]struct {
+		output       string
+		want, reject []string
+		most         Tokens
+	}{
+		"error between numbers": {
+			output: repeat(40000, "%d") + "error: no rule for x\n" + repeat(40000, "%d"),
+			want:   []string{"0\n1\n", "error: no rule for x", "line 40001", "39999\n[pleat:"},
+		},
+		"no keyword": {
+			output: progress + "ledger totals disagree with the bank statement\n" + progress,
+			want:   []string{"ledger totals disagree"},
+		},
+		"no keyword among lines that all differ": {
+			output: varied(2000, "copied bundle %s to the mirror") + "quota for this tenant is used up\n" + varied(2000, "copied bundle %s to the mirror"),
+			want:   []string{"quota for this tenant"},
+		},
+		"another language": {
+			output: progress + "データベースに接続できません\n" + progress + "Zugriff auf die Datei wurde verweigert\n" + progress,
+			want:   []string{"データベースに接続できません", "Zugriff auf die Datei"},
+		},
+		"passing tests named for errors": {
+			output: varied(900, "test_error_%s (t.Case) ... ok") + "AssertionError: 7 != 9\n" + varied(900, "test_fatal_%s (t.Case) ... ok"),
+			want:   []string{"7 != 9"}, most: 400,
+		},
+		"one unlike error in a flood": {
+			output: repeat(6000, "ERROR retry %d timed out") + "ERROR disk is full\n" + repeat(6000, "ERROR retry %d timed out"),
+			want:   []string{"disk is full", "failure lines hidden"},
+		},
+		"a subtest that logged long before its verdict": {
+			output: "=== RUN   TestCart\n=== RUN   TestCart/refund\n    cart_test.go:41: total = 1190\n" +
+				varied(900, "=== RUN   TestCart/%s\n    cart_test.go:9: %[1]s is fine") + "--- FAIL: TestCart (0.00s)\n    --- FAIL: TestCart/refund (0.00s)\n" +
+				varied(900, "    --- PASS: TestCart/%s (0.00s)"),
+			want: []string{"TestCart/refund", "total = 1190"},
+		},
+		"many distinct failures": {
+			output: progress + repeat(70, "=== RUN   TestCase%d\n    cart_test.go:41: case%[1]d: got 7, want 9\n--- FAIL: TestCase%[1]d (0.00s)") + progress,
+			want:   strings.Split(strings.TrimSpace(repeat(70, "--- FAIL: TestCase%d (0.00s)")), "\n"), most: 5000,
+		},
+		"a deep traceback": {
+			output: progress + "Traceback (most recent call last):\n  File \"/srv/shop/app.py\", line 8, in main\n    run()\n" +
+				repeat(15, "  File \"/venv/site-packages/web/layer%d.py\", line 3, in call\n    return inner()") + "KeyError: 'sku'\n" + progress,
+			want: []string{"app.py\", line 8", "KeyError: 'sku'"}, reject: []string{"layer7"},
+		},
+		"a CI job": {
+			output: stamped("Complete job name: build\n##[group]Run ./check.sh\necho \"error: only a script\"\nshell: bash\n##[endgroup]\n" + progress +
+				"two files need formatting\n##[error]Process completed with exit code 1.\nPost job cleanup.\n" + repeat(40, "error: cache %d was not saved")),
+			want:   []string{"job name: build", "Run ./check.sh", "two files need formatting", "exit code 1"},
+			reject: []string{"only a script", "not saved", "2026-01-02", "hidden"},
+		},
+		"long lines": {
+			output: strings.Repeat("語", 70000) + "\n" + strings.Repeat("a ", 50000) + "error: boom " + strings.Repeat("b ", 50000) + "\n" + strings.Repeat("c ", 100000) + "THE END\n",
+			want:   []string{"語[… line 1, bytes", "error: boom", "THE END"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := foldText(t, c.output, 1, Options{NoCompact: true})
+			for _, want := range c.want {
+				if !strings.Contains(d.Text, want) {
+					t.Errorf("%q is not shown", want)
+				}
+			}
+			for _, reject := range c.reject {
+				if strings.Contains(d.Text, reject) {
+					t.Errorf("%q is shown", reject)
+				}
+			}
+			if most := cmp.Or(c.most, failureBudget); d.Label != Folded || d.TokensShown > most {
+				t.Errorf("%s in %d tokens, want a fold in %d", d.Label, d.TokensShown, most)
+			}
+			if t.Failed() {
+				t.Log(d.Text)
+			}
+		})
+	}
+}
+
+func TestCleanSuccessIsShort(t *testing.T) {
+	d := foldText(t, varied(5000, "built %s")+"all done\n", 0, Options{NoCompact: true})
+	if d.TokensShown > successBudget || !strings.Contains(d.Text, "all done\n") {
+		t.Errorf("%d tokens:\n%s", d.TokensShown, d.Text)
+	}
+}
+
+func TestOverflowSaysWhatIsHiddenAndWhere(t *testing.T) {
+	d := foldText(t, varied(3000, "--- FAIL: Test%s (0.00s)"), 1, Options{})
+	hidden := 3000 - strings.Count(d.Text, "--- FAIL")
+	marked := 0
+	for _, o := range d.Omitted {
+		if o.Label == render.Counted(o.Len(), "failure lines") {
+			marked += o.Len()
+		}
+	}
+	if d.TokensShown > defaultThreshold || marked != hidden || !strings.Contains(d.Text, render.Counted(hidden, "failure lines")+" hidden") {
+		t.Errorf("%d hidden, %d marked, in %d tokens:\n%s", hidden, marked, d.TokensShown, d.Text)
+	}
+}
+
+func TestModes(t *testing.T) {
+	output := repeat(3000, "tick %d") + "the moon is waxing\n" + varied(2000, "built %s")
+	size := map[Mode]Tokens{}
+	for _, mode := range []Mode{Aggressive, Task, Reference, Entropy} {
+		d := foldText(t, output, 0, Options{Mode: mode, NoCompact: true})
+		if named := strings.Contains(d.Text, "·"+string(mode)); named == (mode == Task) {
+			t.Errorf("%s: the banner is wrong:\n%s", mode, d.Text)
+		}
+		if mode == Entropy && !strings.Contains(d.Text, "the moon is waxing") {
+			t.Errorf("entropy hides the rare line:\n%s", d.Text)
+		}
+		size[mode] = d.TokensShown
+	}
+	if size[Aggressive] >= size[Task] || size[Task] >= size[Reference] {
+		t.Errorf("sizes are out of order: %v", size)
+	}
+}
