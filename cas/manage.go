@@ -2,7 +2,6 @@ package cas
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -94,10 +93,6 @@ func (s *Store) Replace(old Digest, data []byte) (Digest, error) {
 }
 
 func (s *Store) inherit(d, old Digest) error {
-	// d holds real bytes now, so a redirect from an earlier replacement is void.
-	if err := os.Remove(s.Path(d) + movedSuffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
 	if s.marked(old, pinSuffix) {
 		if err := s.Pin(d, true); err != nil {
 			return err

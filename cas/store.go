@@ -173,7 +173,9 @@ func (s *Store) commit(temp string, d Digest, size int64) error {
 	if err := os.Rename(temp, path); err != nil {
 		return err
 	}
+	// These bytes exist again, so what stood in for them is void.
 	_ = os.Remove(path + goneSuffix)
+	_ = os.Remove(path + movedSuffix)
 	s.Grew(d, size)
 	return nil
 }

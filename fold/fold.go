@@ -59,6 +59,7 @@ type Display struct {
 // stash before it returns.
 func Fold(original Original, source Source, stash Stash, options Options) Display {
 	f := folder{original: original, source: source, Options: options, doc: lines.New(original.data)}
+	f.source.Seen = max(0, min(source.Seen, len(original.data)))
 	f.Mode = cmp.Or(f.Mode, Task)
 	f.Threshold = cmp.Or(f.Budget, f.Threshold, defaultThreshold)
 	f.size = tokens.Estimate(f.doc.Content())
@@ -125,7 +126,7 @@ func (f *folder) display() (d Display) {
 }
 
 func (f *folder) whole(label Label) Display {
-	d := Display{Label: label, Text: string(f.original.data[min(f.source.Seen, len(f.original.data)):])}
+	d := Display{Label: label, Text: string(f.original.data[f.source.Seen:])}
 	if f.source.Seen == 0 && len(f.doc.Content()) < len(d.Text) {
 		d.Text = f.doc.Content() // decoded from UTF-16
 	}

@@ -40,15 +40,14 @@ func (f *folder) plan() (plan, bool) {
 		return plan{}, false
 	}
 	in := compact.Input{
-		Doc: f.doc, Failures: failure.Scan(f.doc), Rules: f.rules, Effort: f.Mode.effort(),
+		Doc: f.doc, Failures: failure.Scan(f.doc), Rules: f.rules, Effort: f.Mode.effort(), Limit: f.limit(),
 		Command: f.source.Command, File: f.source.File, Exit: f.source.Exit,
 	}
 	if !f.oversized() && compact.IsSource(in) {
 		return plan{}, false
 	}
 	noise := f.compact(in)
-	if seen := bytes.Count(f.original.data[:min(f.source.Seen, len(f.original.data))], []byte("\n")); seen > 0 {
-		above := lines.Span{First: 1, Last: seen}
+	if above := f.seen(); above.Len() > 0 {
 		noise.Omitted = append(render.Without(noise.Omitted, []lines.Span{above}), render.Omission{Span: above, Kind: shownAbove})
 	}
 	p, fits := f.compacted(noise)
@@ -60,6 +59,11 @@ func (f *folder) plan() (plan, bool) {
 }
 
 const shownAbove = "shown above"
+
+// seen returns the whole lines that the reader has been shown already.
+func (f *folder) seen() lines.Span {
+	return lines.Span{First: 1, Last: bytes.Count(f.original.data[:f.source.Seen], []byte("\n"))}
+}
 
 func (f *folder) compact(in compact.Input) (noise compact.Result) {
 	if f.NoCompact {
@@ -76,19 +80,30 @@ func (f *folder) compact(in compact.Input) (noise compact.Result) {
 // runCompactor is a variable so that a test can make it panic.
 var runCompactor = compact.Run
 
-// compacted plans to show all but the noise, and reports whether that is small enough.
-func (f *folder) compacted(noise compact.Result) (plan, bool) {
-	p := plan{label: Compacted, name: cmp.Or(noise.Name, "tidy"), gaps: f.worthMarking(render.Gaps(noise.Omitted))}
+// limit returns the size above which a compacted output is folded.
+func (f *folder) limit() Tokens {
 	limit := f.Threshold
 	if f.Mode == Aggressive && f.Budget == 0 {
 		limit = min(limit, failureBudget)
 	}
+	if f.MaxBytes > 0 {
+		const bytesPerToken = 3 // a middling figure; the bytes are checked too
+		limit = min(limit, Tokens(f.MaxBytes/bytesPerToken))
+	}
+	return limit
+}
+
+// compacted plans to show all but the noise, and reports whether that is small enough.
+func (f *folder) compacted(noise compact.Result) (plan, bool) {
+	p := plan{label: Compacted, name: cmp.Or(noise.Name, "tidy"), gaps: f.worthMarking(render.Gaps(noise.Omitted))}
+	limit := f.limit()
+	mustFit := f.oversized() || f.Mode == Aggressive
 	var tidy Tokens
 	rawBytes := 0
 	for _, span := range lines.Complement(spansOf(p.gaps), f.doc.All()) {
 		rawBytes += len(f.doc.Slice(span))
 		for _, text := range f.doc.Lines(span) {
-			if tidy += tokens.Estimate(text); tidy > limit {
+			if tidy += tokens.Estimate(text); tidy > limit && mustFit {
 				return p, false
 			}
 		}
@@ -99,10 +114,7 @@ func (f *folder) compacted(noise compact.Result) (plan, bool) {
 	// Dropping time stamps and colours alone does not spare a long log the fold.
 	untidy := Tokens(int64(f.size) * int64(rawBytes) / int64(max(1, len(f.doc.Content()))))
 	small := size <= limit && (untidy <= limit || noise.Summarise != nil || size <= f.Mode.scale(failureBudget))
-	if !f.oversized() && f.Mode != Aggressive {
-		return p, true
-	}
-	return p, small && (f.MaxBytes == 0 || len(text) <= f.MaxBytes)
+	return p, !mustFit || small && (f.MaxBytes == 0 || len(text) <= f.MaxBytes)
 }
 
 // worthMarking drops the gaps whose marker would cost more than their lines.

@@ -3,6 +3,7 @@ package fold
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/fold/compact"
@@ -154,7 +155,9 @@ func (v previewer) choose(s *selection, budget, ceiling Tokens) {
 	}
 	last := v.in.Failures.End()
 	s.addRun(last, -1, 3, budget/4, budget)
-	s.addRun(1, 1, 2, budget/12, budget)
+	if !v.in.Failures.IsJob() {
+		s.addRun(1, 1, 2, budget/12, budget)
+	}
 	for _, c := range v.clues {
 		if c.Score >= minScore || v.Budget > 0 || v.Mode == Reference {
 			s.add(c.Line, budget)
@@ -166,9 +169,10 @@ func (v previewer) choose(s *selection, budget, ceiling Tokens) {
 		}
 	}
 	// An output with nothing to point at is best known by its ends.
-	if floor := min(budget, max(v.Mode.scale(successBudget)-bannerCost, v.Budget)); s.spent < floor || v.source.File != "" && v.bestFailure(s) == 0 {
-		if v.source.File != "" {
-			floor = budget
+	if v.bestFailure(s) == 0 {
+		floor := budget
+		if v.source.File == "" && v.Budget == 0 {
+			floor = min(budget, v.Mode.scale(successBudget)-bannerCost)
 		}
 		s.addRun(1, 1, 200, (floor-s.spent)/2, floor)
 		s.addRun(last, -1, 200, floor, floor)
@@ -193,7 +197,7 @@ func (v previewer) bestFailure(s *selection) int {
 // hides. A marker counts those in its range, or else names the noise there.
 func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden int) {
 	visible := map[string]bool{}
-	for _, span := range shown {
+	for _, span := range lines.Merge(append(slices.Clip(shown), v.seen())) {
 		for n := range v.in.Failures.FailureLines(span) {
 			visible[strings.TrimSpace(v.doc.Text(n))] = true
 		}

@@ -76,6 +76,8 @@ func (s *selection) bridge(limit Tokens) {
 	const little = 2 * markerCost
 	for _, gap := range lines.Complement(s.shown, s.doc.All()) {
 		switch {
+		case s.seen().Contains(gap.First):
+			continue
 		case s.cheaperThan(gap, markerCost):
 		case s.spent+little <= limit && !s.isNoise(gap.First) && s.cheaperThan(gap, markerCost+little):
 			s.spent += little

@@ -21,7 +21,9 @@ type app struct {
 
 	// onShown are called after a display has been printed.
 	onShown []func(*cobra.Command, pipeline.Result)
-	warned  sync.Map
+	// alwaysStash keeps even an output that is shown whole.
+	alwaysStash bool
+	warned      sync.Map
 }
 
 func newApp() *app {

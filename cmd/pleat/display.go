@@ -39,7 +39,7 @@ func (f *displayFlags) options(a *app) fold.Options {
 		MaxBytes:    int(min(flagValue(a, "--max-bytes", f.maxBytes, settings.ParseBytes), math.MaxInt32)),
 		Mode:        flagValue(a, "--mode", f.mode, fold.ParseMode),
 		NoCompact:   f.noCompact,
-		AlwaysStash: f.json,
+		AlwaysStash: f.json || a.alwaysStash,
 	}
 }
 

@@ -30,7 +30,8 @@ type Input struct {
 	File     string   // the file that was read, if any
 	Exit     *int     // nil when unknown
 	Effort   Effort
-	Rules    *Rules // the user's and the project's; may be nil
+	Limit    tokens.Count // what is left above this size is folded
+	Rules    *Rules       // the user's and the project's; may be nil
 }
 
 // A Result is a compactor's verdict on what is noise. The zero Result omits nothing.

@@ -96,8 +96,12 @@ func byOpening(body string) Kind {
 
 func isLibrary(frame string) bool {
 	return containsAny(frame, "node_modules", "node:", "site-packages", "dist-packages", "/lib/python", "<frozen ",
-		"/rustc/", "/.cargo/", "/go/src/", "/pkg/mod/", "/gems/", "(<anonymous>)", "java.base/") ||
-		startsWithAny(frame, "at java.", "at jdk.", "at sun.", "at org.junit.", "at org.gradle.", "at org.apache.maven.", "at System.", "at async Promise.")
+		"/rustc/", "/.cargo/", "/go/src/", "/pkg/mod/", "/gems/",
+		"/vendor/", `\Lib\`, "/libexec/src/", "/golang.org/toolchain", "(<anonymous>)", "java.base/") ||
+		startsWithAny(frame, "at java.", "at jdk.", "at sun.", "at org.junit.", "at org.gradle.", "at org.apache.maven.", "at System.", "at async Promise.",
+			"at javax.", "at jakarta.", "at com.sun.", "at kotlin.", "at kotlinx.", "at scala.", "at Microsoft.", "at org.springframework.",
+			"at org.apache.catalina.", "at org.apache.tomcat.", "at org.apache.coyote.", "at org.hibernate.", "at org.eclipse.jetty.",
+			"at io.netty.", "at reactor.", "at org.assertj.", "at org.opentest4j.")
 }
 
 // isMarkedSource matches the line that a code frame points at: "> 32 | x()".

@@ -1,12 +1,14 @@
 package lines
 
 // A Template identifies a line's wording. Lines that differ only in spacing,
-// punctuation and words with a digit in them (counts, times, hashes) share one.
+// punctuation and words with a digit in them or of hex letters alone (counts,
+// times, hashes) share one.
 type Template uint64
 
 const (
 	wordPart = 1 << iota
 	digitPart
+	notHexPart
 )
 
 var wordParts = func() (table [256]uint8) {
@@ -14,8 +16,10 @@ var wordParts = func() (table [256]uint8) {
 		switch {
 		case c >= '0' && c <= '9':
 			table[c] = wordPart | digitPart
-		case c|0x20 >= 'a' && c|0x20 <= 'z', c >= 0x80:
+		case c|0x20 >= 'a' && c|0x20 <= 'f':
 			table[c] = wordPart
+		case c|0x20 >= 'a' && c|0x20 <= 'z', c >= 0x80:
+			table[c] = wordPart | notHexPart
 		}
 	}
 	return table
@@ -28,11 +32,13 @@ func TemplateOf(text string) Template {
 	for i := 0; i < len(text); i++ {
 		var word uint64
 		var parts uint8
+		start := i
 		for ; i < len(text) && wordParts[text[i]] != 0; i++ {
 			parts |= wordParts[text[i]]
 			word = word*33 + uint64(text[i])
 		}
-		if parts == wordPart {
+		// One group of a UUID in fifty has no digit.
+		if parts == wordPart|notHexPart || parts == wordPart && i-start < 4 {
 			sum = (sum ^ sum>>29 ^ word) * prime
 		}
 	}

@@ -137,7 +137,7 @@ func unknown(ref cas.Ref) error { return fmt.Errorf("ref %s is %w", ref, cas.Err
 
 // moreTelling prefers any other fault to a blob that is simply not there.
 func moreTelling(known, next error) error {
-	if errors.Is(next, cas.ErrUnknown) || errors.Is(next, syscall.ENOTDIR) || errors.Is(known, cas.ErrDamaged) {
+	if errors.Is(next, cas.ErrUnknown) && !errors.Is(known, cas.ErrUnknown) || errors.Is(next, syscall.ENOTDIR) || errors.Is(known, cas.ErrDamaged) {
 		return known
 	}
 	return next

@@ -120,6 +120,8 @@ func wideRune(text string, start int) (cost, end int) {
 		cost = 2 * whole
 	case size == 2:
 		cost = 35
+	case unicode.In(r, unicode.Hiragana, unicode.Katakana):
+		cost = 50
 	case unicode.IsLetter(r):
 		cost = 75
 	case start >= size && size > 1 && text[start-size:start] == text[start:start+size]:
