@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Args returns a command line with its secrets masked. It knows the secrets that only a neighbouring argument
 // gives away, as in --password X or curl -u user:X. It does not modify argv.
@@ -33,7 +36,13 @@ func (r *Redactor) Args(argv []string) []string {
 // commandText writes argv as one would type it, and returns where the two parts of each argument stand:
 // the name= that it may start with, and the rest, which is quoted if it is more than a word.
 func commandText(argv []string) (line []byte, arguments [][2]span) {
-	for _, arg := range argv {
+	for i, arg := range argv {
+		// In a script, as opposed to an argument, a space ends the value of NAME=value.
+		if script := i == 0 || slices.Contains([]string{"-c", "-lc", "-ec", "/c"}, argv[i-1]); script && strings.Contains(arg, " ") {
+			arguments = append(arguments, [2]span{{len(line), len(line)}, {len(line), len(line) + len(arg)}})
+			line = append(line, arg+" ; "...)
+			continue
+		}
 		nameLen := nameByte.skip([]byte(arg), 0) + 1
 		if nameLen > len(arg) || arg[nameLen-1] != '=' {
 			nameLen = 0

@@ -24,6 +24,7 @@ SENTRY_RELEASE=<hex64>
 GPG_KEY=<hex40>
 key: Linux-x64-node-<hex64>
 Cache restored from key: setup-go-Linux-<hex64>
+msg="evicted" key=<hex24>
 cache_key=<hex32> idempotency_key=<uuid>
 Bump sourcegraph to <hex40>`,
 	"checksums": `golang.org/x/text v0.3.0 h1:<b64:32>

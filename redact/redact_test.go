@@ -223,6 +223,8 @@ func TestArgs(t *testing.T) {
 		"deploy|--password|«tulip;»|--api-key|«a,b=c1234»",
 		"env|DB_PASSWORD=«two words»|make",
 		"sh|-c|export API_TOKEN=«TOKEN»; mysql -p«tulip» shop",
+		"API_TOKEN=«TOKEN» make deploy",
+		"sh|-c|DB_PASSWORD=«tulip» make deploy",
 		"aws|configure|set|aws_secret_access_key|«TOKEN»",
 		"docker|run|-u|1000:1000|--password-stdin|-p|80:80||a b",
 		"grep|-rn|password|internal/auth",

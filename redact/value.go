@@ -18,7 +18,10 @@ func (a *assignment) holdsSecret(text []byte) bool {
 		return len(value) >= 16 && isToken(value) && (a.kind >= secretName || a.quote != "" && !holdsDigest(value) ||
 			a.kind == keyName && !holdsDigest(value) || hasPrefixFold(text[a.name.start:], "bearer"))
 	case a.kind == hintName:
-		return len(value) >= 12 && isToken(value) && (a.syntax == querySyntax || a.syntax == envSyntax || !holdsDigest(value))
+		isSetting := a.syntax == querySyntax || a.syntax == envSyntax || a.syntax == flagSyntax
+		// Under a bare key stands, as a rule, what something is looked up by, and stores make their ids in one case.
+		isID := a.name.len() == len("key") && len(value) < minRandom && (!upper.some(value) || !lower.some(value))
+		return len(value) >= 12 && isToken(value) && (isSetting || !isID && !holdsDigest(value))
 	case a.kind == keyName:
 		return a.holdsKey(value)
 	case digit.all(value):

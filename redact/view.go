@@ -29,16 +29,18 @@ func (v *view) load(raw []byte) {
 		return len(raw)
 	}
 	copied := 0
-	for bracket, zero := next('[', 0), next(0, 0); min(bracket, zero) < len(raw); {
-		var hidden span
-		if bracket < zero {
-			hidden = colourCodes(raw, bracket)
-			bracket = next('[', max(bracket+1, hidden.end))
-		} else {
-			if padsUTF16(raw, zero) {
-				hidden = span{zero, zero + 1}
-			}
-			zero = next(0, zero+1)
+	for bracket, esc, zero := next('[', 0), next(escape, 0), next(0, 0); min(bracket, esc, zero) < len(raw); {
+		i := min(bracket, esc, zero)
+		hidden := hiddenAt(raw, i)
+		from := max(i+1, hidden.end)
+		if bracket < from {
+			bracket = next('[', from)
+		}
+		if esc < from {
+			esc = next(escape, from)
+		}
+		if zero < from {
+			zero = next(0, from)
 		}
 		if hidden.len() > 0 && hidden.start >= copied {
 			v.buf = append(v.buf, raw[copied:hidden.start]...)
@@ -54,49 +56,69 @@ func (v *view) load(raw []byte) {
 
 const escape = 0x1b
 
-// colourCodes returns the control sequences in a row whose first [ is at position i, or an empty span.
-func colourCodes(raw []byte, i int) span {
-	start := i - 1
-	switch before := at(raw, i-1); {
-	case before == escape:
-	case before == 0 && at(raw, i-2) == escape:
-		return wideColourCode(raw, i)
-	// Logs and JSON write the escape byte out.
-	case before == '[' && at(raw, i-2) == '^':
-		start = i - len("^[")
-	case (before == 'b' || before == 'B') && hasSuffix(raw[:i-1], `\u001`):
-		start = i - len(`\u001b`)
-	case before == 'b' && hasSuffix(raw[:i], `\x1b`), before == '3' && hasSuffix(raw[:i], `\033`):
-		start = i - len(`\x1b`)
-	default:
-		return span{}
-	}
-	codes := span{start, start}
-	for {
-		for i++; isParameter(at(raw, i)); {
-			i++
+// hiddenAt returns what the zero, escape byte or [ at position i hides from the reader, or an empty span.
+func hiddenAt(raw []byte, i int) span {
+	switch {
+	case raw[i] == 0 && padsUTF16(raw, i):
+		return span{i, i + 1}
+	case raw[i] == escape && at(raw, i+1) == 0:
+		return span{i, wideSequenceEnd(raw, i)}
+	case raw[i] == escape:
+		end := i
+		for at(raw, end) == escape {
+			next := sequenceEnd(raw, end+1)
+			if next < 0 {
+				break
+			}
+			end = next
 		}
-		if !letter.has(at(raw, i)) {
-			return codes
-		}
-		codes.end = i + 1
-		if i += 2; at(raw, i-1) != escape || at(raw, i) != '[' {
-			return codes
-		}
-	}
-}
-
-// wideColourCode reads a control sequence in UTF-16, where a zero byte stands between the characters.
-func wideColourCode(raw []byte, i int) span {
-	for end := i + 2; at(raw, end-1) == 0; end += 2 {
-		if letter.has(at(raw, end)) {
-			return span{i - 2, end + 1}
-		}
-		if !isParameter(at(raw, end)) {
-			break
+		return span{i, end}
+	case raw[i] == '[' && oneOf(at(raw, i-1), "[bB3"):
+		// Logs and JSON write the escape byte out.
+		for _, written := range [...]string{"^[", `\u001b`, `\u001B`, `\x1b`, `\033`} {
+			if !hasSuffix(raw[:i], written) {
+				continue
+			}
+			if end := sequenceEnd(raw, i); end > 0 && oneOf(raw[end-1], "mK") {
+				return span{i - len(written), end}
+			}
 		}
 	}
 	return span{}
+}
+
+// sequenceEnd returns the end of the ECMA-48 sequence whose escape byte stands before position i, or -1.
+// A title or a link is not taken for one, because its text may hold a secret.
+func sequenceEnd(raw []byte, i int) int {
+	switch b := at(raw, i); {
+	case b == '[':
+		for i++; isParameter(at(raw, i)); {
+			i++
+		}
+	case oneOf(b, "()"): // a character set, as tput selects one
+		i++
+	case oneOf(b, "78=>"): // the cursor or the keypad
+		return i + 1
+	default:
+		return -1
+	}
+	if b := at(raw, i); b < '0' || b > '~' {
+		return -1
+	}
+	return i + 1
+}
+
+// wideSequenceEnd returns the end of the colour code in UTF-16 at position start, or else start.
+func wideSequenceEnd(raw []byte, start int) int {
+	for i := start + 4; at(raw, start+2) == '[' && at(raw, i-1) == 0; i += 2 {
+		if letter.has(at(raw, i)) {
+			return i + 1
+		}
+		if !isParameter(at(raw, i)) {
+			break
+		}
+	}
+	return start
 }
 
 func isParameter(b byte) bool { return '0' <= b && b <= '?' }
@@ -105,9 +127,6 @@ func isParameter(b byte) bool { return '0' <= b && b <= '?' }
 // It needs no byte order mark, which a pipe or a tail would have lost.
 func padsUTF16(raw []byte, i int) bool {
 	isText := func(i int) bool { return at(raw, i) != 0 && !isLineEnd(at(raw, i)) }
-	if at(raw, i-1) == escape {
-		return false // wideColourCode hides it
-	}
 	return isText(i-1) && at(raw, i-2) == 0 || isText(i+1) && at(raw, i+2) == 0
 }
 

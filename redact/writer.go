@@ -106,8 +106,8 @@ func (w *Writer) writeLines(raw []byte) {
 		next = end + 1
 	}
 	if copied > 0 {
-		w.out = append(out, raw[copied:]...)
-		raw = w.out
+		out = append(out, raw[copied:]...)
+		w.out, raw = out, out
 	}
 	w.send(raw)
 }

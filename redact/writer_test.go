@@ -45,7 +45,7 @@ func TestSplitWritesGiveTheSameResult(t *testing.T) {
 }
 
 func TestColourInsideASecret(t *testing.T) {
-	for _, code := range []string{"\x1b[1;31m", "\x1b[m\x1b[K", "^[[0m", `\u001b[32m`} {
+	for _, code := range []string{"\x1b[1;31m", "\x1b(B\x1b[m\x1b[K", "^[[0m", `\u001b[32m`} {
 		for _, sample := range fakesecret.New(5).Samples() {
 			want := builtIn.String(sample.Text)
 			for i := 0; i < len(sample.Text); i += 3 {
