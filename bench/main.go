@@ -27,6 +27,7 @@ func sections() []section {
 		{"search", benchSearch},
 		{"redaction", benchRedaction},
 		{"speed", benchSpeed},
+		{"scaling", benchScaling},
 	}
 }
 

@@ -28,7 +28,7 @@ type plan struct {
 // A smaller saving is not worth the doubt that a marker raises in the reader.
 const (
 	minSaving        Tokens = 100
-	minSavingPercent        = 15
+	minSavingPercent Tokens = 15
 )
 
 // plan decides what to show. It reports false when the output is best left alone.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -140,7 +141,7 @@ func TestPromisesOnFixtures(t *testing.T) {
 			// A fixture may lack the stream that was empty.
 			stdout, _ := os.ReadFile(filepath.Join(dir, "stdout"))
 			stderr, _ := os.ReadFile(filepath.Join(dir, "stderr"))
-			output := append(stdout, stderr...)
+			output := slices.Concat(stdout, stderr)
 			for _, options := range everyWayToFold() {
 				checkPromises(t, output, Source{Command: c.Argv, Exit: &c.Exit}, options)
 			}

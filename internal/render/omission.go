@@ -52,9 +52,9 @@ type Gap struct {
 // Marker returns the line that stands for g.
 func (g Gap) Marker() string {
 	if g.Label == "" {
-		return "[… " + g.Span.String() + "]"
+		return "[… " + g.String() + "]"
 	}
-	return "[… " + g.Span.String() + ": " + g.Label + "]"
+	return "[… " + g.String() + ": " + g.Label + "]"
 }
 
 // maxKinds is how many kinds one marker names; more cost tokens and tell little.
