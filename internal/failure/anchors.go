@@ -27,8 +27,9 @@ type anchor struct {
 var kindWeights = [...]float64{Frame: 0.25, Warning: 0.22, Detail: 0.35, Trouble: 0.55, Cause: 1, Failed: 1, Summary: 1.1, Exit: 0.85}
 
 const (
-	// maxAnchors bounds the ranking; no preview has room for more.
+	// Of the best maxAnchors, maxOrdered are ranked; no preview has room for more.
 	maxAnchors = 1500
+	maxOrdered = 500
 	// maxCandidates bounds the lines of one kind that are read, at each end.
 	maxCandidates = 4000
 )
@@ -161,7 +162,7 @@ func byNovelty(anchors []anchor) []anchor {
 	shown := map[string]int{}
 	var taken [Exit + 1]int
 	ordered := make([]anchor, 0, len(anchors))
-	for len(queue) > 0 {
+	for len(queue) > 0 && len(ordered) < maxOrdered {
 		top := &queue[0]
 		top.fresh = 0
 		novelty := 0.0

@@ -23,8 +23,8 @@ type Clue struct {
 // with its traceback or assertion, the summary, the exit line, what led up to
 // the end, and rare lines. A line whose text a better clue has is left out.
 func (r *Report) Evidence() []Clue {
-	g := gatherer{Report: r, clues: map[int]Clue{}}
 	anchors := r.anchors()
+	g := gatherer{Report: r, clues: map[int]Clue{}, headers: r.testHeaders(anchors)}
 	causeKnown := slices.ContainsFunc(anchors, func(a anchor) bool {
 		return a.inFailedStep && (a.kind == Cause || a.kind == Failed)
 	})
@@ -64,7 +64,8 @@ func (a anchor) isDistinct() bool {
 
 type gatherer struct {
 	*Report
-	clues map[int]Clue
+	clues   map[int]Clue
+	headers map[string][]int
 }
 
 func (g gatherer) add(c Clue) {
@@ -154,6 +155,10 @@ func (g gatherer) addStep(s step) {
 // addRare adds the lines that stand out from a monotonous output. The more
 // lines stand out, the less that means, above all when a cause is known.
 func (g gatherer) addRare(causeKnown bool) {
+	const manyWordings = 1000
+	if causeKnown && len(g.parts[0].templates) > manyWordings {
+		return
+	}
 	var odd []Clue
 	for _, c := range g.Informative() {
 		if _, failed := g.job.failedStep(c.Line); failed && c.Score >= 0.5 {

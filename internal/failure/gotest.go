@@ -2,44 +2,53 @@ package failure
 
 import "strings"
 
-// addTestLog adds what a failed Go test logged. Under -v, a subtest or a
-// parallel test prints that long before its verdict, after a line with its name.
-func (g gatherer) addTestLog(verdict int, score float64, distinct bool) {
-	const searchBytes, sections, linesEach = 1 << 20, 3, 12
-	rest, isGoTest := strings.CutPrefix(trimIndent(g.doc.Text(verdict)), "--- FAIL: ")
-	name, _, _ := strings.Cut(rest, " ")
-	if !isGoTest || name == "" {
-		return
+// failedGoTest returns the name in a verdict of go test, or "".
+func failedGoTest(text string) string {
+	rest, found := strings.CutPrefix(trimIndent(text), "--- FAIL: ")
+	if !found {
+		return ""
 	}
-	end := g.doc.Offset(verdict)
-	start := max(0, end-searchBytes)
-	for found, tries := 0, 0; found < sections && tries < 50; tries++ {
-		at := strings.LastIndex(g.doc.Content()[start:end], " "+name)
-		if at < 0 {
-			return
+	name, _, _ := strings.Cut(rest, " ")
+	return name
+}
+
+// testHeaders finds, for each failed Go test among anchors, the lines such as
+// "=== NAME TestX" under which it logged. Under -v, a subtest or a parallel
+// test prints there, long before its verdict.
+func (r *Report) testHeaders(anchors []anchor) map[string][]int {
+	headers := map[string][]int{}
+	for _, a := range anchors {
+		if name := failedGoTest(r.doc.Text(a.line)); name != "" {
+			headers[name] = nil
 		}
-		end = start + at
-		header := g.doc.LineAt(end)
-		text := g.doc.Text(header)
-		if !strings.HasPrefix(text, "=== ") || !strings.HasSuffix(text, " "+name) {
+	}
+	for n := 1; n < r.doc.Len() && len(headers) > 0; n++ {
+		if next := r.kinds[n+1]; r.kinds[n] != Pass || next == Pass || next == Failed {
 			continue
 		}
-		last := header
+		if text := r.doc.Text(n); strings.HasPrefix(text, "=== ") {
+			name := text[strings.LastIndexByte(text, ' ')+1:]
+			if known, failed := headers[name]; failed {
+				headers[name] = append(known, n)
+			}
+		}
+	}
+	return headers
+}
+
+// addTestLog adds the last things that a failed Go test logged.
+func (g gatherer) addTestLog(verdict int, score float64, distinct bool) {
+	headers, weight := g.headers[failedGoTest(g.doc.Text(verdict))], 0.85
+	for i := len(headers) - 1; i >= 0 && weight > 0.4; i-- {
+		last := headers[i]
 		for kind := g.Kind(last + 1); last < verdict && kind != Pass && kind != Failed; kind = g.Kind(last + 1) {
 			last++
 		}
-		weight := 0.85
-		for n := last; n > max(header, last-linesEach); n-- {
+		for n := last; n > headers[i] && weight > 0.4; n-- {
 			explains := distinct && g.kinds[n] >= Detail
 			distinct = distinct && !explains
 			g.add(Clue{n, score * weight, explains})
-			weight *= 0.95
-		}
-		if last > header {
-			found++
-		}
-		if strings.HasPrefix(text, "=== RUN") {
-			return
+			weight *= 0.96
 		}
 	}
 }
