@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func addAgents(*app, *cobra.Command) {}
+func addAgents(a *app, root *cobra.Command) {
+	root.AddCommand(newGain(a))
+}
