@@ -3,5 +3,5 @@ package main
 import "github.com/spf13/cobra"
 
 func addAgents(a *app, root *cobra.Command) {
-	root.AddCommand(newGain(a))
+	root.AddCommand(newInstall(a), newUninstall(a), newHook(a), newMCP(a), newGain(a), newDoctor(a))
 }

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/pleat/pleat/internal/expand"
+	"github.com/pleat/pleat/internal/mcpserver"
+)
+
+func newMCP(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the stash to an agent over MCP, read-only",
+		Long: `Serve the tools expand_ref, search, diff and list_runs on stdin and stdout, until stdin closes.
+They run nothing and take no file path.`,
+		Args: wantArgs(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			a.warn(a.Settings.Problems...)
+			server := mcpserver.New(expand.Service{Pipeline: a.Pipeline}, buildVersion())
+			return server.Run(cmd.Context(), &mcp.IOTransport{Reader: a.stdin, Writer: a.stdout})
+		},
+	}
+}

@@ -1,0 +1,116 @@
+package hook
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/internal/dedup"
+	"github.com/pleat/pleat/internal/pipeline"
+	"github.com/pleat/pleat/internal/shell"
+)
+
+// An output is what a host captured from its shell.
+type output struct {
+	text   string
+	stream string
+	// file holds the whole output, when text is only a part of it.
+	file string
+	exit *int // nil when the host does not say
+	// maxBytes is the most that the host passes on from a hook.
+	maxBytes int
+}
+
+// A change says what became of an output.
+type change int
+
+const (
+	untouched change = iota
+	masked           // the host's text, without its secrets
+	displayed        // a display of the whole output
+)
+
+// knowReader turns deduplication on, for a host that tells its subagents apart.
+func (h handler) knowReader() {
+	h.Reader = dedup.Reader{Conversation: cmp.Or(h.Session, h.Settings.Session), Agent: h.Agent}
+}
+
+// show returns the display of o, and how it differs from what the host has.
+func (h handler) show(o output) (string, change) {
+	line := field[string](h.Input, "command")
+	source := fold.Source{Command: shell.Plain(line), Exit: o.exit}
+	if source.Command == nil && line != "" {
+		source.Command = []string{line}
+	}
+	programs := slices.DeleteFunc(shell.Programs(line), func(name string) bool { return name == "cd" })
+	others := slices.DeleteFunc(slices.Clone(programs), isPleat)
+	switch {
+	case o.text == "" && o.file == "", len(programs) > 0 && len(others) == 0:
+		return o.text, untouched
+	case len(others) < len(programs) || endsInBanner(o.text):
+		// Part of it is pleat's own and must stay as it is. The rest may hold a secret.
+		return h.mask(o, source)
+	}
+	original, err := h.capture(o, source)
+	if err != nil {
+		return h.mask(o, source)
+	}
+	result := h.Show(pipeline.Request{
+		Original: original, Source: source, Stream: o.stream, Dir: h.Dir,
+		Options: fold.Options{MaxBytes: o.maxBytes}, MayHaveFailed: o.exit == nil,
+	})
+	if result.Label == fold.Fallback {
+		return h.mask(o, source)
+	}
+	if result.Text == o.text {
+		return o.text, untouched
+	}
+	return result.Text, displayed
+}
+
+// mask leaves the host's own cut, if any, in place.
+func (h handler) mask(o output, source fold.Source) (string, change) {
+	if text := h.Redactor(source).String(o.text); text != o.text {
+		return text, masked
+	}
+	return o.text, untouched
+}
+
+func (h handler) capture(o output, source fold.Source) (fold.Original, error) {
+	var whole io.Reader = strings.NewReader(o.text)
+	if o.file != "" {
+		if info, err := os.Stat(o.file); err != nil || !info.Mode().IsRegular() {
+			return fold.Original{}, cmp.Or(err, os.ErrInvalid)
+		}
+		file, err := os.Open(o.file)
+		if err != nil {
+			return fold.Original{}, err
+		}
+		defer func() { _ = file.Close() }()
+		whole = file
+	}
+	limit := min(h.Settings.MaxStdoutBytes, h.Settings.StashLimits.MaxBlobBytes)
+	if o.stream == "stderr" {
+		limit = min(h.Settings.MaxStderrBytes, h.Settings.StashLimits.MaxBlobBytes)
+	}
+	capture := fold.NewCapture(h.Redactor(source), int(limit), nil)
+	_, err := io.Copy(capture, whole)
+	return capture.Finish(), err
+}
+
+func isPleat(program string) bool { return program == "pleat" || program == shell.Name(os.Args[0]) }
+
+// endsInBanner recognises pleat behind a script, an alias or another wrapper,
+// which may have added a few lines of its own.
+func endsInBanner(text string) bool {
+	const tailBytes = 2048
+	for line := range strings.Lines(text[max(0, len(text)-tailBytes):]) {
+		if strings.HasPrefix(line, "[pleat:") {
+			return true
+		}
+	}
+	return false
+}

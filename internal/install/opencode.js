@@ -1,0 +1,37 @@
+import { execFile } from "node:child_process"
+
+const binary = "BINARY"
+const instructions = "INSTRUCTIONS"
+
+// hook resolves to pleat's reply, or to nothing on any fault.
+const hook = (cwd, event) =>
+  new Promise((resolve, reject) => {
+    const options = { cwd, timeout: 20_000, maxBuffer: 128 << 20 }
+    const child = execFile(binary, ["hook", "opencode"], options, (error, stdout) => (error ? reject(error) : resolve(stdout)))
+    child.stdin.on("error", reject)
+    child.stdin.end(JSON.stringify(event))
+  })
+    .then(JSON.parse)
+    .catch(() => undefined)
+
+export const Pleat = async ({ directory }) => ({
+  "tool.execute.after": async (input, output) => {
+    if (input.tool !== "bash" || typeof output?.output !== "string") return
+    const reply = await hook(directory, {
+      hook_event_name: "PostToolUse",
+      session_id: input.sessionID,
+      cwd: input.args?.workdir ?? directory,
+      tool_name: input.tool,
+      tool_input: input.args,
+      tool_response: { output: output.output, exit: output.metadata?.exit, output_path: output.metadata?.outputPath },
+    })
+    if (typeof reply?.output === "string") output.output = reply.output
+  },
+  "experimental.chat.system.transform": async (_input, output) => {
+    if (!output.system.includes(instructions)) output.system.push(instructions)
+  },
+  event: async ({ event }) => {
+    if (event.type !== "session.compacted") return
+    await hook(directory, { hook_event_name: "PostCompact", session_id: event.properties?.sessionID })
+  },
+})
