@@ -68,7 +68,7 @@ launch() {
 start() {
 	if ! running || [ ! -f "$state/env" ]; then
 		stop
-		weed=$("$root/scripts/tool.sh" seaweedfs 4.18)/weed
+		weed=$("$root/scripts/conda-tool.sh" seaweedfs=4.18)/weed
 		key=$(random_hex 10) secret=$(random_hex 20)
 		if ! launch && ! launch; then
 			echo "the S3 server did not start; see $state/log" >&2
