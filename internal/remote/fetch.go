@@ -75,8 +75,8 @@ var errWrongBytes = errors.New("its bytes do not match its hash")
 // keep stashes a verified blob under the names at both ends of its trail. The
 // sender's redaction may have been older than this machine's, so that is applied first.
 func (r *Remote) keep(data []byte, run cas.Run, first, last cas.Digest) (stash.Blob, error) {
-	original, run := r.mask(data, run)
-	location, err := r.local.Stash.Put(original.Bytes())
+	data, _, run = r.mask(data, run)
+	location, err := r.local.Stash.Put(data)
 	if err != nil {
 		return stash.Blob{}, err
 	}
@@ -89,5 +89,5 @@ func (r *Remote) keep(data []byte, run cas.Run, first, last cas.Digest) (stash.B
 	if d == last {
 		_ = store.MarkPushed(d, true)
 	}
-	return stash.Blob{Location: location, Data: original.Bytes()}, nil
+	return stash.Blob{Location: location, Data: data}, nil
 }

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"time"
@@ -35,13 +34,9 @@ func (r *Remote) Push(ref cas.Ref, blob stash.Blob, progress Progress) (Pushed, 
 	if err != nil {
 		return Pushed{}, err
 	}
-	original, run := r.mask(blob.Data, blob.LastRun())
-	data := original.Bytes()
+	data, values, run := r.mask(blob.Data, blob.Store.Runs(blob.Digest)...)
 	digest := sum(data)
-	var pushed Pushed
-	if !bytes.Equal(data, blob.Data) {
-		pushed.Masked = original.Masked()
-	}
+	pushed := Pushed{Masked: values}
 	if pushed.Sent, err = b.putBlob(digest, data, run, progress); err != nil {
 		return Pushed{}, err
 	}

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/pipeline"
+	"github.com/pleat/pleat/internal/scrub"
 )
 
 // A Remote joins a pipeline's stash to the bucket in its settings. It is safe
@@ -41,13 +41,16 @@ func (r *Remote) Address() (string, error) {
 // sum returns the name that data has in a stash, and so in the bucket.
 func sum(data []byte) cas.Digest { return cas.Open("", cas.Limits{}).Sum(data) }
 
-// mask applies today's redaction to a blob and its run. The run loses its
-// folder, which means nothing on another machine and often names a person.
-func (r *Remote) mask(data []byte, run cas.Run) (fold.Original, cas.Run) {
-	original := fold.Redacted(data, r.local.Redactor(fold.Source{Command: run.Command, File: run.File}))
-	redactor := r.local.Redactor(fold.Source{})
-	run.Command, run.File, run.Dir = redactor.Args(run.Command), redactor.String(run.File), ""
-	return original, run
+// mask applies today's redaction to a blob and its runs, and returns the latest
+// run. That loses its folder, which means nothing on another machine and often
+// names a person.
+func (r *Remote) mask(data []byte, runs ...cas.Run) (masked []byte, values int, last cas.Run) {
+	masked, values = (&scrub.Scrubber{Redactor: r.local.Redactor}).Mask(data, runs)
+	if len(runs) > 0 {
+		last = runs[len(runs)-1]
+	}
+	last.Dir = ""
+	return masked, values, last
 }
 
 // spelledOut completes a ref that the local stash knows, so that it cannot
