@@ -90,6 +90,8 @@ func (h *Hash) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
+func (h Hash) is(asserted *Hash) bool { return asserted != nil && *asserted == h }
+
 // Retained names a blob in the store.
 type Retained struct {
 	SHA256 Hash   `json:"sha256"`
@@ -97,39 +99,49 @@ type Retained struct {
 	Path   string `json:"path"`
 }
 
-// retain returns once the store holds a synced copy of what has hash h, and
-// that copy has been read back.
-func (s *Store) retain(h Hash, content io.Reader, size int64, unredacted bool) (*Retained, error) {
+// retain returns once the store holds a synced copy of original, and that copy
+// has been read back. The caller closes the copy.
+func (s *Store) retain(original *spool, unredacted bool) (*Retained, *os.File, error) {
+	h := original.sum()
 	d := cas.Digest(h)
 	// The mark comes first, so that no crash leaves such a blob without it.
 	if unredacted {
 		if err := s.markUnredacted(d); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	if err := s.prepare(blobsFolder); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	sweep(filepath.Join(s.dir, tempFolder))
-	path := s.blobs.Path(d)
-	var err error
-	if _, missing := os.Lstat(path); missing == nil {
-		err = syncDir(filepath.Dir(path)) // its writer may have been killed before that
-	} else {
-		_, _, err = s.blobs.PutFrom(content)
+	if _, err := os.Lstat(s.blobs.Path(d)); err == nil {
+		// Its writer may have been killed before this step.
+		if err := syncDir(filepath.Join(s.dir, blobsFolder)); err != nil {
+			return nil, nil, err
+		}
+	} else if put, _, err := s.blobs.PutFrom(original.all()); err != nil {
+		return nil, nil, err
+	} else if put != d {
+		return nil, nil, errors.New("another program changed the log while it was written")
 	}
-	if err == nil {
-		err = s.verify(h)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &Retained{h, size, path}, nil
+	return s.open(h)
 }
 
-func (s *Store) verify(h Hash) error {
+// open returns a blob that has just been checked against its hash.
+func (s *Store) open(h Hash) (*Retained, *os.File, error) {
 	d := cas.Digest(h)
-	return s.explain(d, s.blobs.Verify(d))
+	if err := s.blobs.Verify(d); err != nil {
+		return nil, nil, s.explain(d, err)
+	}
+	info, err := os.Stat(s.blobs.Path(d))
+	if err != nil {
+		return nil, nil, err
+	}
+	f, err := os.Open(s.blobs.Path(d))
+	if err != nil {
+		return nil, nil, err
+	}
+	return &Retained{h, info.Size(), f.Name()}, f, nil
 }
 
 // explain rewords the errors of package cas, whose advice is meant for a stash.
@@ -137,7 +149,7 @@ func (s *Store) explain(d cas.Digest, err error) error {
 	switch {
 	case errors.Is(err, cas.ErrDamaged):
 		return fmt.Errorf("%s is damaged: its bytes no longer match its hash; move it aside, then capture or read the source again", s.blobs.Path(d))
-	case errors.Is(err, cas.ErrUnknown):
+	case errors.Is(err, cas.ErrUnknown), errors.Is(err, syscall.ENOTDIR):
 		return fmt.Errorf("hash %s is unknown in %s; check it against the reply, and use the folder in which that was made", d, s.dir)
 	}
 	return err
@@ -164,25 +176,22 @@ func KeptUnredacted(l stash.Location) bool {
 	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 }
 
-// Source returns a source of refs for a stash, which looks in the current
-// session's store when it is asked. What was kept with --no-redact comes back
-// redacted, with the same line numbers.
-func Source(redactor *redact.Redactor) func(cas.Ref) (stash.Blob, error) {
-	return func(ref cas.Ref) (stash.Blob, error) {
-		session, err := Current()
-		if err != nil {
-			// A broken binding must not hide why the stash lacks the ref.
-			return stash.Blob{}, fmt.Errorf("ref %s is %w: %w", ref, cas.ErrUnknown, err)
-		}
-		blob, err := stash.From(session.blobs)(ref)
-		if errors.Is(err, cas.ErrDamaged) {
-			return stash.Blob{}, session.explain(blob.Digest, err)
-		}
-		if err == nil && KeptUnredacted(blob.Location) {
-			blob.Data, _ = redactor.Bytes(blob.Data)
-		}
-		return blob, err
+// Find is a source of refs for a stash: it looks in the current session's store.
+// What was kept with --no-redact comes back redacted, with the same line numbers.
+func Find(ref cas.Ref, redactor *redact.Redactor) (stash.Blob, error) {
+	session, err := Current()
+	if err != nil {
+		// A broken binding must not hide why the stash lacks the ref.
+		return stash.Blob{}, fmt.Errorf("ref %s is %w", ref, cas.ErrUnknown)
 	}
+	blob, err := stash.From(session.blobs)(ref)
+	if errors.Is(err, cas.ErrDamaged) {
+		return stash.Blob{}, session.explain(blob.Digest, err)
+	}
+	if err == nil && KeptUnredacted(blob.Location) {
+		blob.Data, _ = redactor.Bytes(blob.Data)
+	}
+	return blob, err
 }
 
 // Files returns the path of every blob, log and receipt that the session can see.
