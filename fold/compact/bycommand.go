@@ -24,6 +24,20 @@ type toolRun struct {
 func structureOf(rule *rules.Rule) func(*toolRun) bool {
 	if rule.Path == "" {
 		switch rule.Name {
+		case "go-test":
+			return (*toolRun).goTest
+		case "git-status":
+			return (*toolRun).gitStatus
+		case "git-log":
+			return (*toolRun).gitLog
+		case "git-diff", "git-show":
+			return (*toolRun).gitDiff
+		case "git-ls-files", "find":
+			return (*toolRun).paths
+		case "ls":
+			return (*toolRun).ls
+		case "grep", "rg":
+			return (*toolRun).grep
 		}
 	}
 	return func(*toolRun) bool { return true }
@@ -83,6 +97,9 @@ func (run *toolRun) matching(candidates []*rules.Rule) []*rules.Rule {
 	guessing := run.mayHideTool(candidates)
 	var matched []*rules.Rule
 	for _, rule := range candidates {
+		if slices.ContainsFunc(run.line.Calls, rule.Excepts) {
+			continue
+		}
 		named := slices.ContainsFunc(run.line.Calls, rule.MatchesCall)
 		if (named || (guessing || rule.Path != "") && rule.MatchesOutput(sample())) && rule.Trusts(run.Doc, run.Exit) {
 			matched = append(matched, rule)

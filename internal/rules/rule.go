@@ -17,6 +17,7 @@ type Rule struct {
 
 	Description string   `toml:"description"`
 	Command     Strings  `toml:"command"`
+	Except      Strings  `toml:"except"`
 	Output      patterns `toml:"output"`
 	Footer      footer   `toml:"footer"`
 	// Formats lets the compactor for the output's format have the lines that the rule leaves.
@@ -52,8 +53,13 @@ func (s *Strings) UnmarshalText(text []byte) error {
 }
 
 // MatchesCall reports whether the rule names this command.
-func (r *Rule) MatchesCall(call cmdline.Call) bool {
-	return slices.ContainsFunc(r.Command, func(words string) bool { return call.Matches(cmdline.ParsePattern(words)) })
+func (r *Rule) MatchesCall(call cmdline.Call) bool { return anyNames(r.Command, call) }
+
+// Excepts reports whether the rule must leave this command alone.
+func (r *Rule) Excepts(call cmdline.Call) bool { return anyNames(r.Except, call) }
+
+func anyNames(commands Strings, call cmdline.Call) bool {
+	return slices.ContainsFunc(commands, func(words string) bool { return call.Matches(cmdline.ParsePattern(words)) })
 }
 
 // sampledLines is how far from each end a tool is looked for. Tools introduce

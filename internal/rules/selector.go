@@ -94,7 +94,7 @@ type drop struct {
 	First int `toml:"first"`
 	// Leave is how many lines at the start of each block stay.
 	Leave int `toml:"leave"`
-	// Heading omits a block's first line alone, and only when the rest is omitted.
+	// Heading omits the lines that open a block only when the rest is omitted.
 	Heading bool `toml:"heading"`
 }
 
@@ -107,7 +107,7 @@ func (d drop) apply(sheet *Sheet) {
 				continue
 			}
 		}
-		if d.Heading && !headsOnlyNoise(sheet, m.Span) {
+		if d.Heading && !d.headsOnlyNoise(sheet, m.Span) {
 			continue
 		}
 		count := 0
@@ -118,11 +118,14 @@ func (d drop) apply(sheet *Sheet) {
 	}
 }
 
-func headsOnlyNoise(sheet *Sheet, block lines.Span) bool {
-	for n := block.First + 1; n <= block.Last; n++ {
+func (d drop) headsOnlyNoise(sheet *Sheet, block lines.Span) bool {
+	for block.Len() > 0 && !sheet.IsOmitted(block.First) && d.Lines.match(sheet.Doc.Text(block.First)) {
+		block.First++
+	}
+	for n := block.First; n <= block.Last; n++ {
 		if !sheet.IsOmitted(n) {
 			return false
 		}
 	}
-	return block.Len() > 1
+	return block.Len() > 0
 }
