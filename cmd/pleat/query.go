@@ -9,6 +9,7 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/expand"
+	"github.com/pleat/pleat/internal/indexer"
 	"github.com/pleat/pleat/internal/pipeline"
 	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/stash"
@@ -19,7 +20,8 @@ import (
 var onReplied []func(ref cas.Ref, printed tokens.Count)
 
 func addQuery(a *app, root *cobra.Command) {
-	root.AddCommand(newExpandRef(a))
+	root.AddCommand(newExpandRef(a), newIndexer(a))
+	a.OnStashed = append(a.OnStashed, func(blob stash.Location) { indexer.Schedule(a.Settings, blob) })
 }
 
 // service returns what answers the queries of the command line.

@@ -32,5 +32,4 @@ func (s Service) Diff(context.Context, DiffRequest) (Reply, error) {
 	return Reply{}, errors.ErrUnsupported
 }
 
-func (e *expansion) ask(context.Context) error { return errors.ErrUnsupported }
-func (e *expansion) jq(context.Context) error  { return errors.ErrUnsupported }
+func (e *expansion) jq(context.Context) error { return errors.ErrUnsupported }

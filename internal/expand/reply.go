@@ -18,8 +18,9 @@ type Reply struct {
 	Lines      []query.Line `json:"lines,omitempty"`
 	TotalLines int          `json:"total_lines,omitempty"`
 	// Matches counts the lines that Grep found.
-	Matches *int     `json:"matches,omitempty"`
-	Notes   []string `json:"notes,omitempty"`
+	Matches *int           `json:"matches,omitempty"`
+	Answers []query.Answer `json:"answers,omitempty"`
+	Notes   []string       `json:"notes,omitempty"`
 	// More says what the budget left out, and Next asks for it.
 	More string   `json:"more,omitempty"`
 	Next *Request `json:"next,omitempty"`

@@ -1,0 +1,290 @@
+package index
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/pleat/pleat/internal/failure"
+	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/question"
+)
+
+// A Span is a run of lines, numbered from 1, with both ends included.
+type Span = lines.Span
+
+// A Hit is a line that may answer a question.
+type Hit struct {
+	Line int
+	// Score is 1 for the best hit, and less for the others.
+	Score float64
+}
+
+// A Result is what a question found.
+type Result struct {
+	// Hits are best first. There are none when nothing is relevant.
+	Hits []Hit
+	// Absent are the names and words of the question that the text lacks.
+	Absent []string
+}
+
+// Search ranks lines against one question, which is prose and never query
+// syntax. If spans are given, only their lines are ranked.
+func (x *Index) Search(text string, within ...Span) (Result, error) {
+	r, err := x.rank(question.Parse(text), within)
+	if err != nil {
+		return Result{}, fmt.Errorf("cannot search the index: %w; use --grep", err)
+	}
+	result := Result{Absent: r.absent()}
+	var byWords, byFailure []Hit
+	if r.relevant() {
+		byWords = r.diversify(r.best())
+	}
+	if r.AboutFailure {
+		byFailure = r.failures()
+	}
+	result.Hits = fuse(ranked{byWords, r.wordsWeight(byFailure)}, ranked{byFailure, 1})
+	return result, nil
+}
+
+// A ranking is one question under way.
+type ranking struct {
+	*Index
+	question.Question
+	within  []Span
+	matches []match
+	scores  []float32 // by line
+}
+
+// These weights are guesses that the question benchmark bears out.
+const (
+	// A word counts for less in a line above, such as a heading, and less again in one below.
+	fromAbove, aboveDecay = 0.5, 0.88
+	fromBelow, belowDecay = 0.35, 0.7
+	shapeBoost            = 1.35
+	failureBoost          = 1.3
+	// lengthWeight is BM25's b: how much a long line is held against its words.
+	lengthWeight = 0.2
+	usualLength  = 10
+)
+
+func (x *Index) rank(q question.Question, within []Span) (*ranking, error) {
+	r := &ranking{Index: x, Question: q, within: lines.Merge(within), scores: make([]float32, len(x.templates))}
+	worth, above := make([]float32, len(r.scores)), make([]float32, len(r.scores))
+	for _, c := range q.Concepts {
+		m, err := x.match(c)
+		if err != nil {
+			return nil, err
+		}
+		if r.matches = append(r.matches, m); m.best > 0 {
+			m.fill(worth, x.templates)
+			r.add(worth, above)
+		}
+	}
+	shaped := make([]bool, len(x.lengths))
+	for _, shape := range q.Shapes {
+		found, err := x.postings.with(string(shape))
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range found {
+			shaped[id] = true
+		}
+	}
+	for n, id := range x.templates {
+		if shaped[id] {
+			r.scores[n] *= shapeBoost
+		}
+		switch kind := x.kinds[n]; {
+		case kind == failure.Blank || !r.covers(n):
+			r.scores[n] = 0
+		case q.AboutFailure && kind.IsFailure():
+			r.scores[n] *= failureBoost
+		case q.AboutFailure && kind <= failure.Pass:
+			r.scores[n] /= failureBoost
+		}
+	}
+	return r, nil
+}
+
+func (r *ranking) covers(n int) bool {
+	i := sort.Search(len(r.within), func(i int) bool { return r.within[i].Last >= n })
+	return len(r.within) == 0 || i < len(r.within) && r.within[i].Contains(n)
+}
+
+// add gives each line the worth of one concept: its own, or a share of a neighbour's.
+func (r *ranking) add(worth, above []float32) {
+	fade := func(carried, decay, next float32) float32 {
+		if carried < 0.01 { // denormal numbers are slow
+			return next
+		}
+		return max(carried*decay, next)
+	}
+	var carried float32
+	for n, w := range worth {
+		above[n], carried = carried, fade(carried, aboveDecay, w*fromAbove)
+	}
+	carried = 0
+	for n, w := range slices.Backward(worth) {
+		length := float32(min(r.lengths[r.templates[n]], 6*usualLength))
+		r.scores[n] += max(w, above[n], carried) / (1 - lengthWeight + lengthWeight*max(length, usualLength/2)/usualLength)
+		carried = fade(carried, belowDecay, w*fromBelow)
+	}
+}
+
+func (r *ranking) absent() (absent []string) {
+	for _, m := range r.matches {
+		if m.best == 0 && !m.Vague() && !m.Part {
+			absent = append(absent, m.Text)
+		}
+	}
+	return absent
+}
+
+// relevant reports whether the text has enough of the question's subject to answer it.
+func (r *ranking) relevant() bool {
+	var asked, found float64
+	for _, m := range r.matches {
+		weight := m.Weight
+		if m.Vague() {
+			weight /= 10
+		}
+		switch asked += weight; {
+		case m.direct:
+			found += weight
+		case m.best > 0:
+			found += weight * 0.8
+		}
+	}
+	return found > 0 && found >= asked*0.35
+}
+
+const (
+	maxCandidates = 300
+	// Of lines with one wording, a few stand for all.
+	maxPerTemplate = 12
+)
+
+// best returns the lines with the highest scores.
+func (r *ranking) best() []Hit {
+	floor := slices.Max(r.scores) * 0.15
+	byTemplate := map[template][]Hit{}
+	for n, score := range r.scores {
+		if score <= floor {
+			continue
+		}
+		id := r.templates[n]
+		// Among equals the first wins, unless the question asks for the last.
+		hits := byTemplate[id]
+		i := sort.Search(len(hits), func(i int) bool { return hits[i].Score < float64(score) || r.Last && hits[i].Score == float64(score) })
+		if i < maxPerTemplate {
+			byTemplate[id] = slices.Insert(hits[:min(len(hits), maxPerTemplate-1)], i, Hit{n, float64(score)})
+		}
+	}
+	var all []Hit
+	for _, hits := range byTemplate {
+		all = append(all, hits...)
+	}
+	sortHits(all)
+	seen := map[template]int{}
+	for i, hit := range all {
+		all[i].Score *= math.Pow(r.repeatWeight(hit.Line), float64(seen[r.templates[hit.Line]]))
+		seen[r.templates[hit.Line]]++
+	}
+	sortHits(all)
+	return all[:min(len(all), maxCandidates)]
+}
+
+// repeatWeight is what a line keeps for each better one of its wording.
+func (r *ranking) repeatWeight(n int) float64 {
+	if slices.ContainsFunc(r.matches, func(m match) bool { return m.hasExactly(n) }) {
+		return 0.88
+	}
+	return 0.7
+}
+
+func (m *match) hasExactly(n int) bool {
+	_, found := slices.BinarySearchFunc(m.exact, n, func(s Span, n int) int { return s.First - n })
+	return found
+}
+
+// diversify lowers a hit for each better one that matched the same concepts, so
+// that one common reading of a question does not crowd out the others.
+func (r *ranking) diversify(hits []Hit) []Hit {
+	seen := map[uint64]int{}
+	for i, hit := range hits {
+		var concepts uint64
+		for bit, m := range r.matches {
+			if !m.Vague() && (m.byTemplate[r.templates[hit.Line]] > 0 || m.hasExactly(hit.Line)) {
+				concepts |= 1 << bit
+			}
+		}
+		hits[i].Score /= 1 + 0.08*float64(seen[concepts])
+		seen[concepts]++
+	}
+	sortHits(hits)
+	return hits
+}
+
+// failures returns the evidence of failure, with that which the question's words are near first.
+func (r *ranking) failures() (hits []Hit) {
+	if !slices.ContainsFunc(r.kinds, func(kind failure.Kind) bool { return kind >= failure.Trouble }) {
+		return nil
+	}
+	top := max(slices.Max(r.scores), 1)
+	for _, clue := range r.clues {
+		if r.covers(clue.Line) {
+			hits = append(hits, Hit{clue.Line, clue.Score * (1 + float64(r.scores[clue.Line]/top)/2)})
+		}
+	}
+	sortHits(hits)
+	return hits
+}
+
+// wordsWeight says how far to trust the words of a question beside the evidence
+// of failure: little, when they only say that something failed.
+func (r *ranking) wordsWeight(failures []Hit) float64 {
+	subject := 0.0
+	for _, m := range r.matches {
+		if m.direct && !m.Vague() && !question.Parse(m.Text).AboutFailure {
+			subject += float64(m.best) / r.rarity(1)
+		}
+	}
+	if len(failures) == 0 {
+		return 1
+	}
+	return min(1.2, 0.45+0.5*subject)
+}
+
+// ranked are the hits of one method, best first, and the trust in it.
+type ranked struct {
+	hits   []Hit
+	weight float64
+}
+
+// fuse joins rankings. A line has its best weighted score, and a share of its others.
+func fuse(rankings ...ranked) []Hit {
+	const agreement = 0.3
+	scores := map[int]float64{}
+	for _, r := range rankings {
+		for _, hit := range r.hits {
+			score := r.weight * hit.Score / r.hits[0].Score
+			scores[hit.Line] = max(scores[hit.Line], score) + agreement*min(scores[hit.Line], score)
+		}
+	}
+	var hits []Hit
+	for line, score := range scores {
+		hits = append(hits, Hit{line, score})
+	}
+	sortHits(hits)
+	for i := range slices.Backward(hits) {
+		hits[i].Score /= hits[0].Score
+	}
+	return hits
+}
+
+func sortHits(hits []Hit) {
+	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Line-b.Line) })
+}

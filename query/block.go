@@ -1,0 +1,122 @@
+package query
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/internal/failure"
+	"github.com/pleat/pleat/internal/lines"
+)
+
+// maxReach is how far a block may extend on each side of its hit.
+const maxReach = 60
+
+// block returns the lines that belong with line n, the most telling first: the
+// rest of its traceback, test section or JSON object. It returns none for a
+// line that stands alone.
+func block(doc *lines.Doc, n int) []int {
+	b := blockFinder{doc}
+	var found []int
+	head := b.parent(n)
+	below := b.nested(n)
+	kind := failure.Classify(doc.Text(n))
+	switch {
+	case kind >= failure.Detail || isFrame(kind) || head > 0 && failure.Classify(doc.Text(head)) >= failure.Trouble:
+		found = b.failure(n, head)
+	case len(below) > 0:
+		return below
+	case head > 0 && opens(doc.Text(head)):
+		found = append([]int{head}, byDistance(b.nested(head), n)...)
+	case head > 0:
+		found = []int{head}
+	}
+	return found
+}
+
+type blockFinder struct{ doc *lines.Doc }
+
+func isFrame(kind failure.Kind) bool { return kind == failure.Frame || kind == failure.LibraryFrame }
+
+// indent returns how far line n is indented, or -1 if it is blank.
+func (b blockFinder) indent(n int) int {
+	text := b.doc.Text(n)
+	body := strings.TrimLeft(text, " \t")
+	if body == "" {
+		return -1
+	}
+	return len(text) - len(body)
+}
+
+// opens reports whether text starts an object, a list or a labelled section.
+func opens(text string) bool {
+	text = strings.TrimSpace(text)
+	return text != "" && strings.ContainsAny(text[len(text)-1:], "{[(:")
+}
+
+// parent returns the nearest line above n that is indented less, or 0.
+func (b blockFinder) parent(n int) int {
+	depth := b.indent(n)
+	for above := n - 1; depth > 0 && above >= max(1, n-maxReach); above-- {
+		if indent := b.indent(above); indent >= 0 && indent < depth {
+			return above
+		}
+	}
+	return 0
+}
+
+// nested returns the lines under line n: those indented more, with their closing
+// bracket, or the paragraph that follows a title.
+func (b blockFinder) nested(n int) (under []int) {
+	text, depth := b.doc.Text(n), b.indent(n)
+	titled := isHeading(text) || strings.HasSuffix(text, ":") && b.indent(n+1) <= depth
+	for next := n + 1; next <= min(b.doc.Len(), n+maxReach); next++ {
+		line := b.doc.Text(next)
+		switch indent := b.indent(next); {
+		case indent < 0 && (len(under) == 0 || b.indent(next+1) > depth):
+		case indent > depth, titled && indent == depth && !isHeading(line) && !strings.HasPrefix(line, "##["):
+			under = append(under, next)
+		case indent == depth && strings.ContainsAny(line[indent:indent+1], "}])"):
+			return append(under, next)
+		default:
+			return under
+		}
+	}
+	return under
+}
+
+// failure returns the report round a line of a failure: what is nested under
+// it, and the frames, details and message on either side.
+func (b blockFinder) failure(n, head int) []int {
+	var near, library []int
+	if head > 0 {
+		near = append(near, head)
+	}
+	for _, step := range [...]int{1, -1} {
+		plain := 0
+		for at := n + step; at >= 1 && at <= b.doc.Len() && (at-n)*step <= maxReach && plain < 2; at += step {
+			kind, indent := failure.Classify(b.doc.Text(at)), b.indent(at)
+			ends := kind >= failure.Cause && indent <= b.indent(n)
+			switch {
+			case kind == failure.Pass || kind >= failure.Failed && step > 0:
+				plain = 2
+			case kind == failure.LibraryFrame:
+				library, plain = append(library, at), 0
+			case kind >= failure.Detail || kind == failure.Frame || indent > b.indent(n) || indent > 0 && at > head && head > 0:
+				near, plain = append(near, at), 0
+			default:
+				plain++
+			}
+			if ends {
+				break
+			}
+		}
+	}
+	return append(byDistance(near, n), byDistance(library, n)...)
+}
+
+// byDistance orders lines by how near they are to line n, those after it first.
+func byDistance(numbers []int, n int) []int {
+	distance := func(line int) int { return max(2*(line-n)-1, 2*(n-line)) }
+	slices.SortFunc(numbers, func(a, b int) int { return distance(a) - distance(b) })
+	return numbers
+}

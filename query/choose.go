@@ -1,0 +1,153 @@
+package query
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/index"
+	"github.com/pleat/pleat/internal/failure"
+	"github.com/pleat/pleat/internal/grep"
+	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/question"
+	"github.com/pleat/pleat/internal/render"
+)
+
+// These are guesses that the question benchmark bears out.
+const (
+	// minScore is where hits stop being worth their tokens, even with room to spare.
+	minScore = 0.3
+	// strongScore is where a hit that was left out is worth offering a page for.
+	strongScore = 0.7
+	// grownHits is how many hits grow to their block.
+	grownHits = 6
+	// The best hits are shown at length; of the others, enough to judge them by.
+	wideHits, wideLine, narrowLine = 4, 480, 200
+)
+
+// A selector spends budgets on hits, and remembers what it has shown.
+type selector struct {
+	*Output
+	scope []Span
+	// shown has the page on which each line was shown.
+	shown   map[int]int
+	current int
+}
+
+func newSelector(o *Output, within []Span) *selector {
+	return &selector{Output: o, scope: o.within(within), shown: map[int]int{}}
+}
+
+func (s *selector) turnPage() { s.current++ }
+
+func (s *selector) unseen(spans []Span) []Span {
+	return lines.Merge(slices.DeleteFunc(spans, func(span Span) bool { return s.shown[span.First] > 0 }))
+}
+
+// A candidate is a hit, or a line of a hit's block.
+type candidate struct {
+	index.Hit
+	inBlock bool
+}
+
+// grow adds the blocks of the best hits, each line worth less than the one before.
+func (s *selector) grow(hits []index.Hit) []candidate {
+	var candidates []candidate
+	for rank, hit := range hits {
+		candidates = append(candidates, candidate{Hit: hit})
+		if rank >= grownHits {
+			continue
+		}
+		start, decay := 0.8-0.04*float64(rank), 0.9
+		if rank == 0 {
+			start, decay = 0.9, 0.965
+		}
+		for i, n := range block(s.doc, hit.Line) {
+			if slices.ContainsFunc(s.scope, func(span Span) bool { return span.Contains(n) }) {
+				candidates = append(candidates, candidate{index.Hit{Line: n, Score: hit.Score * start * math.Pow(decay, float64(i))}, true})
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.Score, a.Score) })
+	return candidates
+}
+
+// choose returns the lines to show for one question, its best lines that this
+// page has already, and the strong ones that did not fit.
+func (s *selector) choose(q string, hits []index.Hit, budget Tokens) (chosen []Line, above []int, rest []Span) {
+	const mostAbove = 5
+	focus := focusOn(question.Parse(q))
+	said, judged := map[string]bool{}, map[int]bool{}
+	for rank, c := range s.grow(hits) {
+		if c.Score < minScore {
+			break
+		}
+		text := strings.TrimSpace(s.doc.Text(c.Line))
+		if judged[c.Line] || said[text] && !c.inBlock {
+			continue
+		}
+		judged[c.Line], said[text] = true, true
+		if page := s.shown[c.Line]; page > 0 {
+			if page == s.current && !c.inBlock && c.Score >= strongScore && len(above) < mostAbove {
+				above = append(above, c.Line)
+			}
+			continue
+		}
+		style := render.Style{Width: narrowLine, Focus: focus}
+		if rank < wideHits {
+			style.Width = min(wideLine, max(40, 2*int(min(budget, wideLine))))
+		}
+		line := Line{c.Line, style.Line(s.doc, c.Line)}
+		if cost := costOf(line.Text); cost <= budget || len(chosen)+len(above) == 0 {
+			chosen, budget, s.shown[c.Line] = append(chosen, line), budget-cost, s.current
+		} else if c.Score >= strongScore {
+			rest = append(rest, lines.One(c.Line))
+		}
+	}
+	slices.SortFunc(chosen, func(a, b Line) int { return a.Number - b.Number })
+	return chosen, above, rest
+}
+
+// focusOn returns the function that finds where a long line has most of a question.
+func focusOn(q question.Question) func(text string) int {
+	const window, mostTried = 120, 200
+	var words []string
+	for _, c := range q.Concepts {
+		switch {
+		case c.Literal:
+			words = append(words, string(grep.AppendLower(nil, c.Text)))
+		case c.Term != "" && !c.Vague():
+			words = append(words, strings.TrimSuffix(c.Term, "i")) // the stem of "library" is "librari"
+		}
+	}
+	return func(text string) int {
+		lower := string(grep.AppendLower(nil, text))
+		rarity := make([]float64, len(words))
+		for i, word := range words {
+			rarity[i] = float64(len(word)) / math.Sqrt(float64(1+strings.Count(lower, word)))
+		}
+		best, most := -1, 0.0
+		for _, word := range words {
+			for from, tried := 0, 0; tried < mostTried; tried++ {
+				i := strings.Index(lower[from:], word)
+				if i < 0 {
+					break
+				}
+				at, near := from+i, 0.0
+				for j, other := range words {
+					if strings.Contains(lower[max(0, at-window/3):min(len(lower), at+len(word)+window)], other) {
+						near += rarity[j]
+					}
+				}
+				if from = at + len(word); near > most {
+					best, most = at, near
+				}
+			}
+		}
+		if best < 0 {
+			return failure.Focus(text)
+		}
+		return best
+	}
+}
