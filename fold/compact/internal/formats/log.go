@@ -1,0 +1,158 @@
+package formats
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/internal/failure"
+	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/render"
+)
+
+// logText handles what a running program prints: log lines, the steps of an
+// install and stack traces, in any mix. It leaves the ranking to the fold.
+func logText(in Input) (Result, bool) {
+	frames := 0
+	for n := 1; n <= in.Doc.Len(); n++ {
+		if isFrame(in.Failures.Kind(n)) {
+			frames++
+		}
+	}
+	var result Result
+	most := 0
+	add := func(name string, omitted []render.Omission) {
+		omitted = render.Without(omitted, spansOf(result.Omitted))
+		count := 0
+		for _, o := range omitted {
+			count += o.Len()
+		}
+		if count > most {
+			result.Name, most = name, count
+		}
+		result.Omitted = append(result.Omitted, omitted...)
+	}
+	if frames >= minRun {
+		add("stack-trace", likeGoroutines(in))
+		add("stack-trace", libraryFrames(in, in.Doc.All()))
+	}
+	if in.looksLikeInstall() {
+		add("install", installSteps(in))
+	}
+	if in.looksLikeLog() || in.isMonotonous() {
+		add("log", repeats(in))
+	}
+	return result, most > 0
+}
+
+// minRun is the fewest lines that are worth a marker.
+const minRun = 3
+
+func longRuns(omitted []render.Omission) []render.Omission {
+	return slices.DeleteFunc(omitted, func(o render.Omission) bool { return o.Len() < minRun })
+}
+
+// looksLikeLog reports whether many lines start with a time or a level.
+func (in Input) looksLikeLog() bool {
+	numbers, texts := in.sample(48)
+	entries, others := 0, 0
+	for i, text := range texts {
+		switch kind := in.Failures.Kind(numbers[i]); {
+		case isLogEntry(text):
+			entries++
+		case !isFrame(kind):
+			others++
+		}
+	}
+	return entries > others
+}
+
+func isLogEntry(text string) bool {
+	const prefix = 64
+	start := text[:min(len(text), prefix)]
+	// In ls -l and the like, the time comes after other columns.
+	if hasTimeOrDate(start[:min(len(start), 26)]) && !hasAnyPrefix(start, "-r", "dr", "lr") || strings.Contains(text, ` HTTP/`) && hasTimeOrDate(start) {
+		return true
+	}
+	words := strings.FieldsFunc(start, func(r rune) bool { return strings.ContainsRune(" \t[]:|=", r) })
+	return slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool {
+		return slices.Contains([]string{"TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "DBG", "INF", "WRN", "level"}, word) ||
+			word == words[0] && (word == "info" || word == "debug")
+	})
+}
+
+// hasTimeOrDate finds 12:34:56 or 2025-01-31.
+func hasTimeOrDate(text string) bool {
+	for i := 2; i+5 < len(text); i++ {
+		if c := text[i]; (c == ':' || c == '-') && text[i+3] == c &&
+			isDigit(text[i-2]) && isDigit(text[i-1]) && isDigit(text[i+1]) && isDigit(text[i+2]) && isDigit(text[i+4]) && isDigit(text[i+5]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isMonotonous reports whether most lines are a few sentences or a progress bar,
+// printed over and over. Bare numbers, paths and matches are a listing instead.
+func (in Input) isMonotonous() bool {
+	const often = 30
+	numbers, texts := in.sample(48)
+	repeated := 0
+	for i, text := range texts {
+		first, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
+		sentence := rest != "" && !strings.ContainsAny(first, "/\\") && strings.Count(first, ":") < 2 && !hasAnyPrefix(first, "-r", "dr")
+		template := lines.TemplateOf(in.Doc.Text(numbers[i]))
+		if kind := in.Failures.Kind(numbers[i]); sentence && kind != failure.Pass && !kind.IsFailure() &&
+			(template != 0 || strings.Contains(text, "%")) && in.Failures.Repeats(template) >= often {
+			repeated++
+		}
+	}
+	return !in.Whole && in.hasExtension("", ".log", ".out", ".err") && repeated*10 >= len(texts)*7
+}
+
+// repeats omits the lines whose wording has been shown already. What is rare
+// stays, and so do both ends and the line before each failure.
+func repeats(in Input) []render.Omission {
+	const often, ends = 5, 2
+	var omitted []render.Omission
+	shown := map[lines.Template]int{}
+	// Bytes that may stay. Past them the output is folded whatever happens, and the fold finds rare lines itself.
+	room := 16 * int(in.Limit)
+	for n, text := range in.Doc.Lines(in.Doc.All()) {
+		kind := in.Failures.Kind(n)
+		if isFrame(kind) {
+			continue
+		}
+		template := lines.TemplateOf(text)
+		wording, examples, label := template+statusOf(text), 1, "similar lines"
+		if kind >= failure.Warning || wording-template >= 500 {
+			examples, label = 5, "similar warnings"
+		}
+		count := shown[wording]
+		leadsToFailure := in.Failures.Kind(n + 1).IsFailure()
+		if count >= examples && n > ends && n <= in.Doc.Len()-ends && !kind.IsFailure() && !leadsToFailure && kind != failure.Detail &&
+			indentOf(text) < 2 && (count > examples || in.Failures.Repeats(template) >= often) {
+			if omitted = extend(omitted, n, label); count == examples {
+				shown[wording]++
+			}
+			continue
+		}
+		if count < examples {
+			shown[wording]++
+		}
+		if room -= len(text) + 1; room < 0 {
+			return nil
+		}
+	}
+	return longRuns(omitted)
+}
+
+// statusOf returns the HTTP status in a line, or 0. It is a number that changes the meaning.
+func statusOf(text string) lines.Template {
+	for _, lead := range [...]string{`" `, "status=", "status "} {
+		_, rest, _ := strings.Cut(text, lead)
+		if len(rest) >= 3 && rest[0] >= '1' && rest[0] <= '5' && isDigit(rest[1]) && isDigit(rest[2]) && (len(rest) == 3 || !isDigit(rest[3])) {
+			return lines.Template(rest[0]-'0')*100 + lines.Template(rest[1]-'0')*10 + lines.Template(rest[2]-'0')
+		}
+	}
+	return 0
+}
