@@ -6,7 +6,7 @@ import (
 )
 
 // Args returns a command line with its secrets masked. It knows the secrets that only a neighbouring argument
-// gives away, as in --password X or curl -u user:X. It does not modify argv.
+// gives away, such as the values of --password and of curl's -u. It does not modify argv.
 func (r *Redactor) Args(argv []string) []string {
 	line, arguments := commandText(argv)
 	s := scanner{r: r, text: line}

@@ -66,7 +66,7 @@ func (a *assignment) refineKind(text []byte) bool {
 	case string(name) == "PASS" && a.syntax != envSyntax && a.quote == "": // a test's verdict
 		return false
 	case string(name) == "pass" && tight && contains(lineBefore(text, a.name.start, len("-password ")), "-pass"), // openssl
-		string(name) == "PASS" && !digit.has(text[a.value.start]), string(name) == "--pass",
+		string(name) == "PASS" && a.syntax == envSyntax && !digit.has(text[a.value.start]), string(name) == "--pass",
 		(string(name) == "pass" || string(name) == "pwd") && a.quote != "" && a.syntax != looseSyntax,
 		hasPrefixFold(name, "pwd") && at(text, a.name.start-1) == ';': // ODBC
 		a.kind, a.syntax = passwordName, max(a.syntax, equalsSyntax)
@@ -257,8 +257,10 @@ func (a *assignment) endsBareValue(text []byte, i int) bool {
 	switch b := text[i]; b {
 	case '\\':
 		return oneOf(at(text, i+1), `nrt"'`) || isLineEnd(at(text, i+1)) || hasPrefix(text[i:], `\u0026`)
-	case ')': // def f(password=None):
-		return a.syntax != envSyntax && hasPrefix(text[i:], "):", ").", ")->") && !contains(text[max(a.value.start, i-maxJudged):i], "(")
+	case ']', '>':
+		return a.syntax == querySyntax && !hasSuffix(text[:i+1], Marker)
+	case ')': // a Markdown link, or def f(password=None):
+		return a.syntax == querySyntax || a.syntax != envSyntax && hasPrefix(text[i:], "):", ").", ")->") && !contains(text[max(a.value.start, i-maxJudged):i], "(")
 	case '<':
 		return at(text, i+1) == '/'
 	case '#':

@@ -49,6 +49,16 @@ var classes = func() (table [256]class) {
 
 func (c class) has(b byte) bool { return classes[b]&c != 0 }
 
+func (c class) members() string {
+	var set []byte
+	for b := range byte(128) {
+		if c.has(b) {
+			set = append(set, b)
+		}
+	}
+	return string(set)
+}
+
 // skip returns the first position from i on that holds a byte outside the class.
 func (c class) skip(text []byte, i int) int {
 	for i < len(text) && c.has(text[i]) {

@@ -1,6 +1,9 @@
 package redact
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // findCard masks the card number that holds the digit at position i, and returns the end of what it read.
 func (s *scanner) findCard(i int) int {
@@ -50,9 +53,10 @@ func (s *scanner) standsAlone(number span) bool {
 		alnum.has(after) || glue.has(after) && alnum.has(at(s.text, number.end+1)) {
 		return false
 	}
-	if number.len() == 13 || number.len() == 19 && digit.all(s.text[number.start:number.end]) {
-		// Few cards have these lengths, and timestamps and database ids do.
-		return contains(lineBefore(s.text, number.start, maxName), "card", "Card", "CARD", "visa", "Visa", "pan")
+	// Few cards have 13 or 19 digits or are a bare number in JSON, and timestamps and database ids often are.
+	label, plain := lineBefore(s.text, number.start, maxName), digit.all(s.text[number.start:number.end])
+	if plain && (number.len() == 13 || number.len() == 19 || hasSuffix(label, `":`, `": `)) {
+		return contains(bytes.ToLower(label[bytes.LastIndexByte(label, ',')+1:]), "card", "visa", "pan", "cc", "number")
 	}
 	kind := s.nameBefore(number.start)
 	return kind != publicName && kind != digestName

@@ -77,9 +77,10 @@ func isSecretVariable(kind nameKind, value []byte) bool {
 		return false
 	case kind == hintName:
 		return len(value) >= 16 && isToken(value)
+	case len(value) < 12 && isWord(value):
+		return false // a development password such as postgres is also the name of the user, the image and the program
 	case kind == secretName, kind == passwordName:
-		// A development password such as postgres is also the name of the user, the image and the program.
-		return len(value) >= 12 || !isWord(value)
+		return true
 	}
 	return (&assignment{syntax: envSyntax}).holdsKey(value) || blank.some(value) && !readable(value)
 }

@@ -28,7 +28,7 @@ func (s *scanner) findAuthorization(a assignment) {
 	a.value.start, a.quote = credentials, ""
 	a.value.end = a.valueEnd(s.text[:min(len(s.text), credentials+maxJudged)])
 	value := s.text[a.value.start:a.value.end]
-	if len(value) >= 3 && !isPlaceholder(value) && !isProse(value) && !isVariableName(value) && !isMetavariable(value) && string(value) != "token" {
+	if len(value) >= 3 && !isPlaceholder(value) && !isProse(value) && !isVariableName(value) && (len(value) > len("APIKEY") || !isMetavariable(value)) && string(value) != "token" {
 		s.maskValue(span{credentials, a.valueEnd(s.text)})
 	}
 }

@@ -159,6 +159,13 @@ def connect(user, password=None):
     let token = Token::new(kind);
     private String password;
 $password = $_POST['password'];
+const ACCESS_TOKEN_HEADER = "access_token"
+    password: SecretStr
+ORDER_KEY=created_at
+	GetToken: func(ctx context.Context) string {
+	names := []string{"PASS", "CREDENTIAL"}
+  this.credentials = credentials3;
+  const exclamationToken = !questionToken && scan();
 const TOKEN_KEY = "auth_token"
 s.handleIncomingRequest123(w)`,
 	"messages": `error: invalid token: unexpected end of input

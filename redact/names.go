@@ -105,7 +105,7 @@ func nounKind(qualifier, noun []byte) nameKind {
 	case "sha", "hash", "digest", "checksum", "sum", "md", "h", "integrity", "etag", "commit", "ref", "rev", "revision",
 		"version", "release", "fingerprint", "thumbprint":
 		return digestName
-	case "ids", "uid", "uuid", "guid", "requestid", "cursor", "marker", "after", "before", "nonce", "kid", "mappings", "pubkey", "publickey":
+	case "ids", "uid", "uuid", "guid", "requestid", "cursor", "marker", "after", "before", "nonce", "kid", "keyid", "alphabet", "charset", "mappings", "pubkey", "publickey":
 		return publicName
 	}
 	switch {

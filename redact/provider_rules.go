@@ -230,5 +230,6 @@ var providerRules = [...]providerRule{
 	{id: "model-api-key", anchors: []string{"sk-"}, minLen: 35, entropy: 3, wordStart: true, pattern: `^(?:sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{32,}|[A-Za-z0-9]{32,}))`},
 	{id: "stripe-webhook-secret", anchors: []string{"whsec_"}, minLen: 38, entropy: 3, wordStart: true, pattern: `^(?:whsec_[A-Za-z0-9+/]{32,}={0,2})`},
 	{id: "supabase-key", anchors: []string{"sb_secret_", "sbp_"}, minLen: 40, entropy: 3, wordStart: true, pattern: `^(?:(?:sbp_[a-f0-9]{40}|sb_secret_[\w-]{30,}))`},
+	{id: "telegram-url", anchors: []string{"telegram.org/bot"}, minLen: 57, named: true, anyCase: true, pattern: `^(?:telegram\.org/bot\d{5,16}(?:=|>|:{1,3}=|\|\||:|=>|\?=|,)(A[\w-]{34}))`},
 	{id: "xai-key", anchors: []string{"xai-"}, minLen: 84, entropy: 3, wordStart: true, pattern: `^(?:xai-[A-Za-z0-9]{80})`},
 }

@@ -210,6 +210,7 @@ func (s *scanner) isPublic(piece span) bool {
 	case s.inPublicBlock(piece.start),
 		hasPrefix(text, "sha1-", "sha256-", "sha384-", "sha512-", "md5-", "blake3-"),
 		hasSuffix(before, "base64,", "$", "?", "@"),
+		hasSuffix(before, "#") && len(lastWord(before)) > len("https:"),    // the fragment of a URL
 		hasPrefix(text, "_Z", "__Z", "_RN", "__RN", "_RI", "__RI"),         // C++ and Rust symbols
 		hasPrefix(text, "AAAAB3Nza", "AAAAC3Nza", "AAAAE2VjZ", "AAAAGnNr"), // SSH public keys
 		hasPrefix(text, "LS0tLS1CRUdJTiBDRVJU", "LS0tLS1CRUdJTiBQVUJM"),    // a certificate or public key, encoded again

@@ -112,7 +112,7 @@ var triggers = func() (t triggerSet) {
 	}
 	const d = "0123456789"
 	t.url, t.dsn = add(":", "/", "/"), add("@", "t", "c")
-	t.flag = add(" \t\r\n\x00\"'`-", "-", flagLetters)
+	t.flag = add(wordEnd.members()+"-", "-", flagLetters)
 	t.cluster = add(clusterLetters, "u", " ")
 	t.card = add(d, d, d, d, d+" -", d, d, d, d)
 	for b := range t.runMasks {

@@ -1,6 +1,9 @@
 package redact
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // holdsSecret weighs the value against its name and syntax. The hard part is source code, which reaches us through
 // grep, diffs and tracebacks and assigns to secret names all the time.
@@ -14,6 +17,8 @@ func (a *assignment) holdsSecret(text []byte) bool {
 		return false
 	}
 	switch {
+	case a.syntax == looseSyntax && a.quote == "'" && bytes.EqualFold(text[a.name.start:a.value.start], []byte("password '")): // SQL
+		return true
 	case a.syntax == looseSyntax:
 		return len(value) >= 16 && isToken(value) && (a.kind >= secretName || a.quote != "" && !holdsDigest(value) ||
 			a.kind == keyName && !holdsDigest(value) || hasPrefixFold(text[a.name.start:], "bearer"))
@@ -30,7 +35,7 @@ func (a *assignment) holdsSecret(text []byte) bool {
 		return false
 	case literal:
 		return !a.isLabel(value, text[a.name.start:a.name.end])
-	case isSecretsName(value) && (a.syntax == spacedSyntax && joiner.some(value) || at(text, a.value.end) == ',' && control.has(at(text, a.value.end+1))):
+	case isSecretsName(value) && (a.syntax == spacedSyntax && joiner.some(value) || at(text, a.value.end) == ',' && (upper.some(value[1:]) || control.has(at(text, a.value.end+1)))):
 		return false // Password: password16,
 	case !isIdentifier(value) || digit.some(value) && !isProse(value) || len(value) >= 8 && opaque(value):
 		return true
@@ -39,15 +44,21 @@ func (a *assignment) holdsSecret(text []byte) bool {
 }
 
 func (a *assignment) holdsKey(value []byte) bool {
+	mixed := digit.some(value) && letter.some(value)
 	switch {
-	case len(value) < 8 || blank.some(value) || oneOf(value[0], "{[("):
+	case len(value) < 6 || len(value) < 8 && !mixed || blank.some(value) || oneOf(value[0], "{[("):
 		return false
 	case a.syntax == envSyntax, a.syntax == querySyntax, a.syntax == flagSyntax:
-		return !isVariableName(value) && (digit.some(value) || opaque(value) || a.syntax != flagSyntax && len(value) >= 16 && !dot.some(value) ||
-			contains(bytes.ToLower(value), "secret", "pass"))
+		// What is left is the name of a column or a setting, such as created_at or user.name.
+		return !isVariableName(value) && (digit.some(value) || opaque(value) || mentionsSecret(value) ||
+			a.syntax != flagSyntax && (alnum.all(value) || len(value) >= 16 && !dot.some(value)))
 	}
-	return isToken(value) || digit.some(value) && letter.some(value) && (a.quote != "" || !isIdentifier(value) || lower.skip(value, 0) > 0 && !upper.some(value)) &&
-		(len(value) >= 12 || alnum.all(value)) && !dot.some(value)
+	spelledLikeCode := a.quote == "" && isIdentifier(value) && upper.some(value)
+	return isToken(value) || mixed && !spelledLikeCode && !dot.some(value) && (len(value) >= 12 || len(value) >= 8 && alnum.all(value))
+}
+
+func mentionsSecret(value []byte) bool {
+	return contains(bytes.ToLower(value), "secret", "pass", "pwd")
 }
 
 // isLabel reports whether a quoted value is a message or the name of a field, as in "password": "Enter your password".
@@ -55,40 +66,43 @@ func (a *assignment) isLabel(value, name []byte) bool {
 	switch {
 	case a.syntax == envSyntax:
 		return false
-	case hasPrefixFold(value, "x-") && isSecretsName(value), bytes.Equal(value, name) && len(name) > len("password"):
+	case hasPrefixFold(value, "x-") && isSecretsName(value), string(value) == "Password",
+		len(name) > len("password") && isSecretsName(value) && bytes.Contains(lettersOf(name), lettersOf(value)) && len(value) > len("password"):
 		return true
-	case digit.some(value) && !blank.some(value):
-		return false
+	case a.kind == passwordName:
+		return blank.some(value) && contains(bytes.ToLower(value), "password")
 	}
-	if a.kind != passwordName {
-		return blank.some(value) && readable(value) || isSecretsName(value) && len(value) < 16
-	}
-	return blank.some(value) && contains(bytes.ToLower(value), "password") || string(value) == "Password"
+	return blank.some(value) && readable(value)
+}
+
+func lettersOf(name []byte) []byte {
+	return slices.DeleteFunc(bytes.ToLower(name), func(b byte) bool { return !letter.has(b) })
 }
 
 // isBareWord decides on an unquoted value that could be a variable, a type or the start of a sentence.
 func (a *assignment) isBareWord(text []byte) bool {
-	value := text[a.value.start:a.value.end]
-	next := at(text, a.value.end)
-	if a.syntax == flagSyntax && at(text, a.name.end) != '=' {
+	name, value := text[a.name.start:a.name.end], text[a.value.start:a.value.end]
+	next := blank.skip(text, a.value.end)
+	switch {
+	case a.syntax == flagSyntax && at(text, a.name.end) != '=':
 		return !isProse(value) && !isMetavariable(value)
-	}
-	if a.syntax == equalsSyntax || a.syntax == flagSyntax {
-		// f(password=user_password) passes a variable.
-		inCall := oneOf(next, ",)") || at(text, a.name.start-1) == '(' || hasPrefix(text[a.name.start:], "self.", "this.")
-		return !inCall && !isMetavariable(value) && !bytes.EqualFold(value, text[a.name.start:a.name.end])
-	}
-	rest := blank.skip(text, a.value.end)
-	endsLine := control.has(at(text, rest)) || at(text, rest) == '#' || hasPrefix(text[rest:], `\n`)
-	if !endsLine || isProse(value) || isSecretsName(value) && a.syntax == spacedSyntax || len(value) < 5 {
+	case oneOf(at(text, next), ",)}") && a.syntax != flagSyntax:
+		// An item of a list. In code it is a variable, which is short or named for what it holds.
+		return a.kind == passwordName && len(value) >= 8 && lower.all(value) && !mentionsSecret(value) && !isProse(value)
+	case a.syntax == equalsSyntax, a.syntax == flagSyntax:
+		return at(text, a.name.start-1) != '(' && !hasPrefix(name, "self.", "this.") && !isMetavariable(value) && !bytes.EqualFold(value, name)
+	case !control.has(at(text, next)) && !hasPrefix(text[next:], "#", `\n`), isProse(value), len(value) < 5:
 		return false
+	case a.syntax == spacedSyntax:
+		return a.kind == passwordName && !upper.some(value) && !contains(value, "_") && !isSecretsName(value)
+	case !lower.some(name): // DB_PASSWORD: swordfish
+		return true
+	case upper.some(value): // perhaps a type
+		return a.kind == passwordName && !hasSuffix(value, "Str", "String", "Type", "Field", "Hash", "Password", "Secret", "Bytes")
+	case string(name) == "secret": // perhaps the name of a Kubernetes secret
+		return len(value) >= 8 && !contains(value, "-")
 	}
-	if !lower.some(text[a.name.start:a.name.end]) && a.syntax == colonSyntax {
-		return true // DB_PASSWORD: swordfish
-	}
-	// Types and variables are written LikeThis or like_this. Under secret: stands the name of a Kubernetes secret.
-	plain := !upper.some(value) && !contains(value, "_")
-	return plain && (a.kind == passwordName || a.syntax == colonSyntax && a.name.len() > len("secret") && len(value) >= 8)
+	return a.kind == passwordName || len(value) >= 8
 }
 
 // isToken reports whether value looks generated.
@@ -146,7 +160,7 @@ func isPlaceholder(value []byte) bool {
 // isVariable reports whether name could follow the $ of a shell, PHP or PowerShell variable.
 func isVariable(name []byte) bool {
 	end := (alnum | joiner).skip(name, 0)
-	return end > 0 && (!lower.some(name[:end]) || readable(name[:end]) || !upper.some(name[:end]) && !digit.some(name[:end])) &&
+	return end > 0 && (!lower.some(name[:end]) || readable(name[:end]) && !digit.has(name[end-1]) || !upper.some(name[:end]) && !digit.some(name[:end])) &&
 		(end == len(name) || !digit.has(name[0]))
 }
 
@@ -163,7 +177,12 @@ func isLocation(value []byte) bool {
 
 // isExpression reports whether an unquoted value is code, such as cfg.key, getenv("X"), &token or env[name].
 func (a *assignment) isExpression(text []byte) bool {
-	value := bytes.TrimLeft(text[a.value.start:a.value.end], "&*!@:([{")
+	whole := text[a.value.start:a.value.end]
+	value := bytes.TrimLeft(whole, "&*!@:([{")
+	isStatement := a.syntax == spacedSyntax && at(text, a.value.end) == ';'
+	if isStatement && !isToken(value) || hasPrefix(whole, `{"`, `{'`) || whole[0] == '!' && letter.all(value) && readable(value) {
+		return true
+	}
 	end := nameByte.skip(value, 0)
 	head, tail := value[:end], value[end:]
 	if end == 0 || digit.has(head[0]) || len(head) >= 12 && isToken(head) {
@@ -172,7 +191,7 @@ func (a *assignment) isExpression(text []byte) bool {
 	if len(tail) > 0 && (oneOf(tail[0], "([<{") || hasPrefix(tail, "::", "?.", "!.", "!(", ">")) {
 		// Code closes its brackets, or goes on. A password with a bracket in it just ends.
 		goesOn := !alnum.has(tail[len(tail)-1]) || oneOf(at(text, a.value.end), ",\"'`") || a.syntax == spacedSyntax || oneOf(tail[0], ":?!>")
-		return wordiness(head) >= -len(head)/2-1 && (goesOn || readable(tail))
+		return wordiness(head) >= -len(head)/2-1 && (goesOn || !digit.some(tail))
 	}
 	dotted := contains(head, ".") && !hasSuffix(head, ".") && !contains(head, "-") && !digit.has(at(head, bytes.LastIndexByte(head, '.')+1))
 	return dotted && wordiness(head) > -len(head)/2 && !alnum.some(tail)

@@ -141,7 +141,8 @@ func (w *Writer) redactLine(line []byte, head, tail int) []byte {
 		s := scanner{r: w.r, text: w.line.text, block: entering}
 		s.findBlocks()
 		s.scan()
-		if pass == 0 { // a caller's rule may go on to mask the line that opens a block
+		// A caller's rule may mask the very line that opens a block.
+		if pass == 0 || s.block.kind == keyBlock || w.block.kind != keyBlock {
 			w.block = s.block
 		}
 		var out []byte

@@ -53,6 +53,7 @@ var added = []rule{
 	{ID: "model-api-key", Regex: `\bsk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{32,}|[A-Za-z0-9]{32,})`, Entropy: 3},
 	{ID: "stripe-webhook-secret", Regex: `\bwhsec_[A-Za-z0-9+/]{32,}={0,2}`, Entropy: 3},
 	{ID: "supabase-key", Regex: `\b(?:sbp_[a-f0-9]{40}|sb_secret_[\w-]{30,})`, Entropy: 3},
+	{ID: "telegram-url", Regex: `telegram\.org/bot\d{5,16}` + operator + `(A[\w-]{34})`},
 	{ID: "xai-key", Regex: `\bxai-[A-Za-z0-9]{80}`, Entropy: 3},
 }
 
