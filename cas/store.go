@@ -119,7 +119,8 @@ func (s *Store) PutFrom(r io.Reader) (Digest, int64, error) {
 }
 
 // TempDir creates and returns the folder in which to build files before they
-// are renamed into the store. A sweep removes what is abandoned there.
+// are renamed into the store. A sweep removes what is abandoned there: at once,
+// if the name starts with the id of a process that has ended and a dash.
 func (s *Store) TempDir() (string, error) {
 	dir := filepath.Join(s.root, tempFolder)
 	return dir, os.MkdirAll(dir, 0o700)
@@ -130,7 +131,7 @@ func (s *Store) writeAside(r io.Reader) (path string, size int64, err error) {
 	if err != nil {
 		return "", 0, err
 	}
-	f, err := os.CreateTemp(dir, "put-")
+	f, err := os.CreateTemp(dir, fmt.Sprintf("%d-put-", os.Getpid()))
 	if err != nil {
 		return "", 0, err
 	}

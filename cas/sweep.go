@@ -1,10 +1,15 @@
 package cas
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -65,7 +70,7 @@ func (s *Store) sweep(spare Digest, wait bool) (Swept, error) {
 	// On a full disk that fails, and evicting is all the more useful.
 	_ = s.resetUsage(0)
 	w := sweeper{Store: s, started: s.now()}
-	w.sweepTemp()
+	w.sweepTemp(wait)
 	eachFile(s.CacheDir(), func(path string, info fs.FileInfo) {
 		w.add(item{cacheFile: path, bytes: info.Size(), lastUse: info.ModTime()}, path, true)
 	})
@@ -77,17 +82,34 @@ func (s *Store) sweep(spare Digest, wait bool) (Swept, error) {
 	return w.result, nil
 }
 
-func (w *sweeper) sweepTemp() {
+// sweepTemp goes by process ids only when asked to, since they mean nothing
+// across containers that share a stash.
+func (w *sweeper) sweepTemp(byOwner bool) {
 	dir := filepath.Join(w.root, tempFolder)
 	names, _ := readNames(dir)
 	for _, name := range names {
 		path := filepath.Join(dir, name)
-		if size := treeBytes(path); w.older(path, abandonedAfter) && os.RemoveAll(path) == nil {
+		abandoned := w.older(path, abandonedAfter) || byOwner && ownerEnded(name)
+		if size := treeBytes(path); abandoned && os.RemoveAll(path) == nil {
 			w.result.FreedBytes += size
 		} else {
 			w.result.KeptBytes += size
 		}
 	}
+}
+
+func ownerEnded(name string) bool {
+	owner, _, _ := strings.Cut(name, "-")
+	pid, err := strconv.Atoi(owner)
+	if err != nil || pid <= 0 {
+		return false
+	}
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = process.Release() }()
+	return errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 // older also holds for a time far in the future, which a clock set back leaves.
@@ -174,7 +196,7 @@ func (w *sweeper) evictBlob(it item, why string) bool {
 	}
 	// A put may land between that check and the removal. Moving the file aside
 	// and looking again lets its blob be put back.
-	aside := filepath.Join(w.root, tempFolder, "evict-"+it.digest.String())
+	aside := filepath.Join(w.root, tempFolder, fmt.Sprintf("%d-evict-%s", os.Getpid(), it.digest))
 	w.leaveTombstone(it.digest, why)
 	if os.Rename(path, aside) != nil {
 		return false

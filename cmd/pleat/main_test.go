@@ -1,9 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -33,10 +37,22 @@ func scriptParams(dir string) testscript.Params {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return os.MkdirAll(home, 0o700)
 		},
+		Condition: scriptCondition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": cmdStatus, "setref": cmdSetRef, "setmatch": cmdSetMatch, "maxbytes": cmdMaxBytes,
 		},
 	}
+}
+
+func scriptCondition(name string) (bool, error) {
+	switch name {
+	case "mounts":
+		return exec.Command("unshare", "-rm", "true").Run() == nil, nil
+	case "race":
+		info, _ := debug.ReadBuildInfo()
+		return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}), nil
+	}
+	return false, fmt.Errorf("unknown condition %q", name)
 }
 
 // status N PROGRAM ARG... runs a program that must exit with status N.
