@@ -143,9 +143,6 @@ func (v previewer) within(budget, ceiling Tokens) plan {
 	return p
 }
 
-// minScore is where clues stop being worth their tokens, even with room to spare.
-const minScore = 0.27
-
 func (v previewer) choose(s *selection, budget, ceiling Tokens) {
 	const first = 3 // the best clues outrank even the last line
 	for _, c := range v.clues[:min(first, len(v.clues))] {
@@ -159,7 +156,7 @@ func (v previewer) choose(s *selection, budget, ceiling Tokens) {
 		s.addRun(1, 1, 2, budget/12, budget)
 	}
 	for _, c := range v.clues {
-		if c.Score >= minScore || v.Budget > 0 || v.Mode == Reference {
+		if c.Score >= failure.Worthwhile || v.Budget > 0 || v.Mode == Reference {
 			s.add(c.Line, budget)
 		}
 	}

@@ -87,6 +87,15 @@ func TestPreviewShowsTheCause(t *testing.T) {
 				repeat(15, "  File \"/venv/site-packages/web/layer%d.py\", line 3, in call\n    return inner()") + "KeyError: 'sku'\n" + progress,
 			want: []string{"app.py\", line 8", "KeyError: 'sku'"}, reject: []string{"layer7"},
 		},
+		"details under the second listing of a name": {
+			output: varied(1500, "  ✓ adds %s") + "  ✕ merges (3 ms)\n" + varied(20, "  ✓ sorts %s") + "  ● cart › merges\n\n    -   count: 2,\n    +   count: 1,\n\n" +
+				"      at Object.toEqual (test/cart.test.js:44:43)\n" + varied(1500, "  ✓ drops %s"),
+			want: []string{"› merges", "count: 1", "cart.test.js:44:43"},
+		},
+		"the same error in several files": {
+			output: progress + repeat(4, "lib/cart%d.js\n"+repeat(6, "  %d:1  warning  no var  no-var")+"  %[1]d:3  error  Unreachable code  no-unreachable\n") + progress,
+			want:   []string{"0:3  error", "1:3  error", "2:3  error", "3:3  error", "lib/cart0.js"},
+		},
 		"a CI job": {
 			output: stamped("Complete job name: build\n##[group]Run ./check.sh\necho \"error: only a script\"\nshell: bash\n##[endgroup]\n" + progress +
 				"two files need formatting\n##[error]Process completed with exit code 1.\nPost job cleanup.\n" + repeat(40, "error: cache %d was not saved")),

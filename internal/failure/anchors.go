@@ -15,8 +15,12 @@ type anchor struct {
 	line  int
 	kind  Kind
 	score float64
+	// alone is the score before any discount for being like better anchors.
+	alone float64
 	words []string
 	cost  tokens.Count
+	// twins are a few other lines with the same words, perhaps for another place.
+	twins []int
 	// fresh is how many of its words no better anchor has.
 	fresh int
 	// inFailedStep is false for an error that the job survived.
@@ -62,11 +66,11 @@ func (r *Report) anchors() []anchor {
 		for word := range identifiers(text) {
 			signature = signature*31 + maphash.String(seed, word)
 		}
-		if i, seen := best[signature]; !seen {
+		if i, seen := best[signature]; seen {
+			anchors[i].absorb(a)
+		} else {
 			best[signature] = len(anchors)
 			anchors = append(anchors, a)
-		} else if a.score > anchors[i].score+0.02 || a.kind >= Summary && a.score > anchors[i].score {
-			anchors[i] = a
 		}
 	}
 	slices.SortStableFunc(anchors, func(a, b anchor) int { return cmp.Compare(b.score, a.score) })
@@ -80,6 +84,18 @@ func (r *Report) anchors() []anchor {
 		anchors[i].cost = tokens.Estimate(text[:min(len(text), 400)])
 	}
 	return byNovelty(anchors)
+}
+
+// absorb makes a the better of two lines with the same words, and the other its twin.
+func (a *anchor) absorb(other anchor) {
+	const maxTwins = 5
+	if other.score > a.score+0.02 || other.kind >= Summary && other.score > a.score {
+		other.twins = a.twins
+		*a, other = other, *a
+	}
+	if len(a.twins) < maxTwins && other.inFailedStep && other.kind.IsFailure() {
+		a.twins = append(a.twins, other.line)
+	}
 }
 
 // A place is where an error or a failed test stands in a list of its kind.
@@ -181,7 +197,7 @@ func byNovelty(anchors []anchor) []anchor {
 			continue
 		}
 		a := top.anchor
-		a.score = gain
+		a.alone, a.score = a.score, gain
 		ordered = append(ordered, a)
 		taken[a.kind]++
 		for _, word := range a.words {

@@ -77,6 +77,7 @@ func byOpening(body string) Kind {
 		endsWithAny(body, "... ok", "... ignored", "... expected failure"):
 		return Pass
 	case startsWithAny(body, "at ", `File "`, "from /", "--> ", "❯ ") && strings.ContainsAny(body, ":(,"),
+		endsWithPosition(body),
 		body[0] == '/' && strings.Contains(body, ".go:") && !strings.Contains(body, ": "):
 		if isLibrary(body) {
 			return LibraryFrame
@@ -92,6 +93,16 @@ func byOpening(body string) Kind {
 		return Trouble
 	}
 	return Plain
+}
+
+// endsWithPosition matches a frame with no "at": "name (file.js:24:12)".
+func endsWithPosition(body string) bool {
+	rest, closed := strings.CutSuffix(body, ")")
+	if !closed || strings.Count(body, " ") > 2 {
+		return false
+	}
+	file := strings.TrimRight(rest, "0123456789:")
+	return strings.Count(rest[len(file):], ":") == 2 && strings.Contains(file, " (")
 }
 
 func isLibrary(frame string) bool {

@@ -33,10 +33,13 @@ func (r *Report) Evidence() []Clue {
 		if !causeKnown && a.kind < Cause {
 			a.score *= 1.5 // these are all that there is to go by
 		}
-		distinct := a.isDistinct()
-		g.add(Clue{a.line, a.score, distinct})
+		g.addAnchor(a)
 		if a.kind < Summary && (a.kind >= Trouble || !causeKnown) {
-			g.addContext(a.line, a.score/(1+0.06*float64(min(explained, 12))), distinct)
+			score := a.score
+			if a.kind == Failed {
+				score = max(score, 0.8*a.alone) // a name that was listed before may head the details
+			}
+			g.addContext(a, score/(1+0.06*float64(min(explained, 12))))
 			explained++
 		}
 	}
@@ -73,11 +76,37 @@ func (g gatherer) add(c Clue) {
 	g.clues[c.Line] = Clue{c.Line, max(c.Score, old.Score), c.Distinct || old.Distinct}
 }
 
-func (g gatherer) addContext(anchor int, score float64, distinct bool) {
-	if score < 0.25 && !distinct {
+// Worthwhile is the score from which a clue is worth its tokens when there is room.
+const Worthwhile = 0.27
+
+func (g gatherer) addAnchor(a anchor) {
+	score := a.score
+	if a.inFailedStep && a.kind.IsFailure() {
+		score = max(score, Worthwhile+score/4) // however like the others, it beats an empty space
+	}
+	g.add(Clue{a.line, score, a.isDistinct()})
+	for _, twin := range a.twins {
+		g.add(Clue{Line: twin, Score: Worthwhile + score/10})
+	}
+}
+
+func (g gatherer) addContext(a anchor, score float64) {
+	distinct := a.isDistinct()
+	if score < Worthwhile && !distinct {
 		return
 	}
-	g.addTestLog(anchor, score, distinct)
+	g.addTestLog(a.line, score, distinct)
+	g.addBlock(a.line, score, distinct)
+	if a.kind == Failed {
+		// A runner lists a test's name once as it runs, and again above the details.
+		for _, twin := range a.twins {
+			g.add(Clue{Line: twin, Score: score * 0.8})
+			g.addBlock(twin, score, distinct)
+		}
+	}
+}
+
+func (g gatherer) addBlock(anchor int, score float64, distinct bool) {
 	for _, direction := range [...]int{-1, 1} {
 		explained := !distinct
 		g.walk(anchor, direction, func(n int, weight float64) {
@@ -86,6 +115,23 @@ func (g gatherer) addContext(anchor int, score float64, distinct bool) {
 			g.add(Clue{n, score * weight, explains})
 		})
 	}
+	if heading := g.headingOf(anchor); heading > 0 {
+		g.add(Clue{Line: heading, Score: max(score*0.8, Worthwhile)})
+	}
+}
+
+// headingOf returns the unindented line that an indented error stands under,
+// such as a file's name, or 0.
+func (g gatherer) headingOf(anchor int) int {
+	if g.kinds[anchor] != Cause || indentOf(g.doc.Text(anchor)) == 0 {
+		return 0
+	}
+	for n := anchor - 1; n > max(0, anchor-maxContext) && !g.kinds[n].isNoise(); n-- {
+		if indentOf(g.doc.Text(n)) == 0 {
+			return n
+		}
+	}
+	return 0
 }
 
 // maxContext is how far a failure's block may reach on each side.
@@ -96,7 +142,7 @@ const maxContext = 40
 func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64)) {
 	indent := indentOf(g.doc.Text(anchor))
 	reach, frames := 0.86, 0
-	for n := anchor + direction; n >= 1 && n <= g.doc.Len() && (n-anchor)*direction <= maxContext && reach > 0.3; n += direction {
+	for n := anchor + direction; n >= 1 && n <= g.doc.Len() && (n-anchor)*direction <= maxContext; n += direction {
 		kind := g.kinds[n]
 		if kind == Blank {
 			reach *= 0.94
@@ -112,9 +158,14 @@ func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64))
 			frames++
 		case kind == LibraryFrame:
 			reach *= 0.99
-		case kind >= Detail:
+		case kind >= Detail && reach >= 0.3:
 			visit(n, math.Max(reach, 0.7))
 			reach *= 0.96
+		case reach < 0.3:
+			// Too far for a plain line, but a frame may yet follow.
+		case kind == Warning:
+			reach *= 0.9
+			visit(n, reach*0.5)
 		case inBlock && frames == 0:
 			visit(n, reach*g.rarity(text))
 			reach *= 0.93
@@ -143,7 +194,11 @@ func (g gatherer) addStep(s step) {
 		}
 		text := g.doc.Text(n)
 		template := lines.TemplateOf(text)
-		g.add(Clue{Line: n, Score: score * g.rarity(text) * math.Pow(0.75, float64(seen[template]))})
+		weight := g.rarity(text) * math.Pow(0.75, float64(seen[template]))
+		if g.kinds[n] == Warning {
+			weight *= 0.6
+		}
+		g.add(Clue{Line: n, Score: score * weight})
 		seen[template]++
 		score *= 0.96
 	}
@@ -167,7 +222,7 @@ func (g gatherer) addRare(causeKnown bool) {
 	}
 	crowd := float64(min(len(odd), 100)) / 150
 	if causeKnown {
-		crowd = float64(len(odd)) / 40
+		crowd = float64(len(odd)) / 15
 	}
 	for i, c := range odd[:min(len(odd), 40)] {
 		c.Score *= 0.8 / (1 + crowd + float64(i)/30)
