@@ -158,7 +158,7 @@ func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64))
 			frames++
 		case kind == LibraryFrame:
 			reach *= 0.99
-		case kind >= Detail && reach >= 0.3:
+		case reach >= 0.3 && (kind >= Detail || direction > 0 && isDiffLine(text)):
 			visit(n, math.Max(reach, 0.7))
 			reach *= 0.96
 		case reach < 0.3:
@@ -175,6 +175,9 @@ func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64))
 		}
 	}
 }
+
+// isDiffLine matches a line of the difference that an assertion prints.
+func isDiffLine(text string) bool { return startsWithAny(trimIndent(text), "- ", "+ ", "-\t", "+\t") }
 
 func indentOf(text string) int { return len(text) - len(trimIndent(text)) }
 
