@@ -38,7 +38,8 @@ func (s *Scrubber) removeLeftovers(store *cas.Store, report *Report) {
 // not say which text it came from, and outlives the blob that held that text.
 func (s *Scrubber) removeVectors(store *cas.Store, report *Report) {
 	eachFile(store.CacheDir(), report, func(path string) {
-		if s.remove(path, report) {
+		// An empty file is a marker, such as those of the indexer's queue.
+		if info, err := os.Lstat(path); err == nil && info.Size() > 0 && s.remove(path, report) {
 			report.Vectors++
 		}
 	})
