@@ -33,7 +33,9 @@ func (a *app) showConfig(asJSON bool) (err error) {
 		for _, v := range values {
 			table.row(v.Key, cmp.Or(v.Text, "-"), v.Origin, cmp.Or(v.Env, "-"))
 		}
-		err = table.Flush()
+		if err = table.Flush(); err == nil && a.Settings.ConfigDir != "" {
+			err = a.printf("\nYour settings go in %s\n", a.Settings.UserFile())
+		}
 	}
 	a.warn(a.Settings.Problems...)
 	if err == nil && len(a.Settings.Problems) > 0 {

@@ -76,7 +76,7 @@ func Load() *Settings {
 		value := Value{Key: list.key, Origin: "default"}
 		if len(list.values) > 0 {
 			// Not the entries: a pattern may well spell out the secret that it masks.
-			value.Text, value.Origin = fmt.Sprintf("%d listed", len(list.values)), filepath.Join(s.ConfigDir, fileName)
+			value.Text, value.Origin = fmt.Sprintf("%d listed", len(list.values)), s.UserFile()
 		}
 		s.Values = append(s.Values, value)
 	}
@@ -108,6 +108,9 @@ func (s *Settings) resolve(row setting, entries []entry) {
 	}
 	s.Values = append(s.Values, Value{row.key, row.env, text, "default"})
 }
+
+// UserFile returns where the user's config.toml belongs.
+func (s *Settings) UserFile() string { return filepath.Join(s.ConfigDir, fileName) }
 
 // RuleDirs returns the folders of TOML compactors, the user's and then the project's.
 func (s *Settings) RuleDirs() []string {
