@@ -1,0 +1,53 @@
+version: 2
+project_name: pleat
+
+before:
+  hooks:
+    - rm -rf .tools/manual
+    - go run -tags manual ./cmd/pleat .tools/manual
+    - sh -c 'gzip -9n .tools/manual/man/*.1'
+
+builds:
+  - main: ./cmd/pleat
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+    # One line, because scripts/cross-compile.sh and scripts/release-check.sh read it.
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - { goos: windows, formats: [zip] }
+    wrap_in_directory: true
+    files:
+      - README*
+      - LICENSE*
+      - docs/*.md
+      - { src: redact/LICENSE.gitleaks, strip_parent: true }
+      - { src: .tools/manual/man/*, dst: man, strip_parent: true }
+      - { src: .tools/manual/completions/*, dst: completions, strip_parent: true }
+
+nfpms:
+  - formats: [deb]
+    maintainer: The pleat project
+    section: devel
+    description: |-
+      Short command output for coding agents
+      pleat runs a command, masks its secrets and shows what matters in its output.
+      The complete output stays in a local stash, one query away.
+    contents:
+      - { src: .tools/manual/man/*, dst: /usr/share/man/man1/ }
+      - { src: .tools/manual/completions/pleat.bash, dst: /usr/share/bash-completion/completions/pleat }
+      - { src: .tools/manual/completions/_pleat, dst: /usr/share/zsh/vendor-completions/_pleat }
+      - { src: .tools/manual/completions/pleat.fish, dst: /usr/share/fish/vendor_completions.d/pleat.fish }
+      - { src: docs/*.md, dst: /usr/share/doc/pleat/ }
+      - { src: redact/LICENSE.gitleaks, dst: /usr/share/doc/pleat/LICENSE.gitleaks }
+
+changelog:
+  disable: true
+
+# Nothing is published: a build only fills dist/.
+release:
+  disable: true
