@@ -1,8 +1,10 @@
 package main
 
 import (
+	"encoding/pem"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -23,6 +25,7 @@ import (
 //
 //	direct    no stand-in
 //	healthy   passes everything on
+//	tls       does so over HTTPS, and writes its certificate to ca.pem
 //	paged     lists one object a page
 //	aged      says that every object is two days old
 //	slow      a download moves at 1 MB/s
@@ -45,7 +48,14 @@ func cmdLink(ts *testscript.TestScript, _ bool, args []string) {
 		stop: exec.Command(ts.Getenv("S3_SCRIPT"), "stop", ts.Getenv("S3_DIR")),
 	}
 	ts.Check(os.WriteFile(l.log, nil, 0o600))
-	server := httptest.NewServer(l)
+	server := httptest.NewUnstartedServer(l)
+	server.Config.ErrorLog = quiet
+	if l.kind == "tls" {
+		server.StartTLS()
+		ts.Check(os.WriteFile(ts.MkAbs("ca.pem"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	} else {
+		server.Start()
+	}
 	ts.Setenv("AWS_ENDPOINT_URL", server.URL)
 	if l.kind == "closed" {
 		server.Close()
@@ -57,6 +67,9 @@ func cmdLink(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 const requestLog = ".requests"
+
+// quiet takes the complaints about connections that a transcript breaks on purpose.
+var quiet = log.New(io.Discard, "", 0)
 
 // requests prints what the link has been asked, a request a line, and forgets it.
 func cmdRequests(ts *testscript.TestScript, _ bool, _ []string) {
@@ -74,9 +87,9 @@ type link struct {
 }
 
 func (l *link) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if log, err := os.OpenFile(l.log, os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		_, _ = fmt.Fprintln(log, r.Method, r.URL)
-		_ = log.Close()
+	if f, err := os.OpenFile(l.log, os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		_, _ = fmt.Fprintln(f, r.Method, r.URL)
+		_ = f.Close()
 	}
 	switch l.kind {
 	case "silent":
@@ -87,7 +100,7 @@ func (l *link) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	proxy := httputil.ReverseProxy{
-		Rewrite: l.rewrite, ModifyResponse: l.modify, FlushInterval: -1,
+		Rewrite: l.rewrite, ModifyResponse: l.modify, FlushInterval: -1, ErrorLog: quiet,
 		// A server that is gone sends no status: the connection just ends.
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}

@@ -97,14 +97,31 @@ func (s credentialSource) credentials() *credentials.Credentials {
 	case fromWebIdentity, fromContainer:
 		return credentials.NewIAM("") // it tells the two apart by the same variables
 	case fromInstance:
-		// A chain turns its failure into unsigned requests, which a public bucket takes.
-		return credentials.NewChainCredentials([]credentials.Provider{&credentials.IAM{
+		return credentials.New(&instanceRole{IAM: credentials.IAM{
 			Endpoint: strings.TrimSuffix(env("AWS_EC2_METADATA_SERVICE_ENDPOINT"), "/"),
 			Client:   &http.Client{Timeout: metadataTimeout, Transport: &http.Transport{}}, // never through a proxy
 		}})
 	}
 	return credentials.NewStaticV4("", "", "")
 }
+
+// An instanceRole that is not there gives unsigned requests, which a public
+// bucket takes. It is asked once, or every request off EC2 would wait for it.
+type instanceRole struct {
+	credentials.IAM
+	found, absent bool
+}
+
+func (r *instanceRole) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {
+	keys, err := r.IAM.RetrieveWithCredContext(cc)
+	if r.found = r.found || err == nil; !r.found {
+		r.absent = true
+		return credentials.Value{SignerType: credentials.SignatureAnonymous}, nil
+	}
+	return keys, err
+}
+
+func (r *instanceRole) IsExpired() bool { return !r.absent && r.IAM.IsExpired() }
 
 func (s awsSettings) newClient() (*minio.Client, error) {
 	secure := s.endpoint.Scheme == "https"

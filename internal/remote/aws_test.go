@@ -1,10 +1,14 @@
 package remote
 
 import (
+	"errors"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/minio/minio-go/v7/pkg/credentials"
 )
 
 // setAWS replaces the user's AWS settings. The tests only read them; none connects.
@@ -51,6 +55,25 @@ func TestOrderOfTheCredentialChain(t *testing.T) {
 		setAWS(t, c.variables, c.config, c.credentials)
 		if got, err := loadAWS(); err != nil || got.source != c.want {
 			t.Errorf("%+v: got %q, %v", c, got.source, err)
+		}
+	}
+}
+
+// noNetwork counts requests and sends none.
+type noNetwork struct{ requests int }
+
+func (n *noNetwork) RoundTrip(*http.Request) (*http.Response, error) {
+	n.requests++
+	return nil, errors.New("no route")
+}
+
+func TestAMissingInstanceRoleIsAskedOnce(t *testing.T) {
+	setAWS(t, "AWS_EC2_METADATA_DISABLED=true", "", "")
+	var network noNetwork
+	role := credentials.New(&instanceRole{IAM: credentials.IAM{Endpoint: "http://127.0.0.1:0", Client: &http.Client{Transport: &network}}})
+	for range 3 {
+		if keys, err := role.GetWithContext(nil); err != nil || !keys.SignerType.IsAnonymous() || network.requests != 1 {
+			t.Fatalf("got %+v, %v after %d requests", keys, err, network.requests)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -23,21 +24,24 @@ func Unavailable(err error) bool {
 func (b *bucket) explain(err error) error {
 	reply, server := minio.ToErrorResponse(err), b.aws.endpoint.Host
 	if failure, ok := errors.AsType[credentialsError](err); ok {
-		return fmt.Errorf("no credentials came from %s: %.200v; renew them, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY", b.aws.source, failure.error)
+		return fmt.Errorf("no credentials came from %s: %.200w; renew them, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY", b.aws.source, failure.error)
 	}
 	switch {
 	case errors.Is(err, errStalled):
 		return fmt.Errorf("%s at %s timed out, with no progress for %s; try again, or raise PLEAT_REMOTE_TIMEOUT", b, server, b.timeout)
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return fmt.Errorf("the certificate of %s is not trusted; check AWS_ENDPOINT_URL, or name your CA in AWS_CA_BUNDLE", server)
 	case reply.StatusCode == 0 && reply.Code == "":
 		for errors.Unwrap(err) != nil {
 			err = errors.Unwrap(err) // the outer ones only repeat addresses
 		}
-		return fmt.Errorf("the connection to %s at %s failed: %.200v; check the network and AWS_ENDPOINT_URL", b, server, err)
+		return fmt.Errorf("the connection to %s at %s failed: %.200w; check the network and AWS_ENDPOINT_URL", b, server, err)
 	case reply.Code == minio.NoSuchBucket:
 		return fmt.Errorf("the bucket %s does not exist at %s; create it, or check PLEAT_REMOTE", b.bucket, server)
 	case reply.Region != "" && b.aws.region != "" && reply.Region != b.aws.region:
 		return fmt.Errorf("%s is not in the region %s; set AWS_REGION=%.40s", b, b.aws.region, reply.Region)
-	case reply.StatusCode == http.StatusForbidden || reply.StatusCode == http.StatusUnauthorized:
+	case reply.StatusCode == http.StatusForbidden, reply.StatusCode == http.StatusUnauthorized,
+		reply.Code == "ExpiredToken", reply.Code == "InvalidToken": // Amazon answers these with 400
 		if keys, _ := b.client.GetCreds(); keys.AccessKeyID == "" {
 			return fmt.Errorf("%s needs credentials, and none were found; set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY", b)
 		}
