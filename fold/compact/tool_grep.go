@@ -35,7 +35,7 @@ func (run *toolRun) grep() bool {
 		run.omitVendored(call, matches, "lines")
 	}
 	if run.Effort != Gentle && run.exceeds(run.Limit) {
-		run.capMatches(matches, run.Limit/2)
+		run.capMatches(matches, run.Limit*3/5)
 	}
 	run.summarise = func(budget tokens.Count) Summary {
 		outline := slices.Concat(
@@ -67,7 +67,7 @@ func (run *toolRun) grepMatches(call cmdline.Call) iter.Seq[listed] {
 }
 
 // capMatches shows the same number of matches from each file, as many as fit in
-// budget. With room for only one each, an outline says more.
+// budget. Without room for one each, it leaves them to the outline.
 func (run *toolRun) capMatches(matches iter.Seq[listed], budget tokens.Count) {
 	const marker, most = 12, 200
 	var costs [most]tokens.Count // of every file's first match, second match…
@@ -83,7 +83,7 @@ func (run *toolRun) capMatches(matches iter.Seq[listed], budget tokens.Count) {
 	for ; allowed < most && costs[allowed] <= budget; allowed++ {
 		budget -= costs[allowed]
 	}
-	if allowed < 2 {
+	if allowed == 0 {
 		return
 	}
 	for rank, span := range run.rankedMatches(matches) {

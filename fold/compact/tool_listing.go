@@ -28,7 +28,7 @@ const smallListing tokens.Count = 500
 
 // mayThin reports whether a listing is large, and its reader has not chosen its size.
 func (run *toolRun) mayThin() bool {
-	return run.Effort != Gentle && !run.line.Trimmed && run.exceeds(smallListing)
+	return run.Effort != Gentle && !run.line.Trimmed && (run.Effort == Aggressive || run.exceeds(smallListing))
 }
 
 // exceeds reports whether the lines still shown cost more than limit.

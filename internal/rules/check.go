@@ -38,8 +38,12 @@ func Check(r *Rule, data []byte) error {
 	c := checker{values: map[string]int{}, keys: map[string][]int{}}
 	c.locate(data)
 	c.require(len(r.Command)+len(r.Output) > 0, 1, "set command or output, to say when the rule applies")
-	c.require(!slices.ContainsFunc(r.Command, func(s string) bool { return strings.TrimSpace(s) == "" }), c.lineOf("command", 0), "a command is empty")
-	c.require(!strings.ContainsFunc(r.Description+strings.Join(r.Command, ""), unicode.IsControl), c.lineOf("description", 0), "description and command take one line of plain text")
+	for _, command := range slices.Concat(r.Command, r.Except) {
+		c.require(strings.TrimSpace(command) != "", c.values[command], "a command is empty")
+	}
+	for _, text := range append([]string{r.Description}, r.Command...) {
+		c.require(!strings.ContainsFunc(text, unicode.IsControl), c.values[text], "description and command take one line of plain text")
+	}
 	c.require(r.Head >= 0, c.lineOf("head", 0), "head cannot be negative")
 	c.require(r.Tail >= 0, c.lineOf("tail", 0), "tail cannot be negative")
 	c.require((len(r.Footer.Pass) == 0) == (len(r.Footer.Fail) == 0), c.lineOf("footer", 0), "a footer needs both pass and fail")

@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,8 +24,8 @@ type Rule struct {
 	// Formats lets the compactor for the output's format have the lines that the rule leaves.
 	Formats bool `toml:"formats"`
 
-	Keep  []selector `toml:"keep"`
-	Drop  []drop     `toml:"drop"`
+	Keep  selectors  `toml:"keep"`
+	Drop  drops      `toml:"drop"`
 	Share []selector `toml:"share"`
 	Head  int        `toml:"head"`
 	Tail  int        `toml:"tail"`
@@ -127,6 +128,7 @@ func (r *Rule) Pin(sheet *Sheet) {
 // Apply omits the rule's noise.
 func (r *Rule) Apply(sheet *Sheet) {
 	for _, d := range r.Drop {
+		d.Label = cmp.Or(d.Label, r.Label)
 		d.apply(sheet)
 	}
 	for _, s := range r.Share {

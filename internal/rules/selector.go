@@ -21,6 +21,24 @@ type selector struct {
 	If         patterns `toml:"if"`
 }
 
+// UnmarshalText reads a bare pattern as a table that sets only lines.
+func (s *selector) UnmarshalText(text []byte) error { return s.Lines.UnmarshalText(text) }
+
+type (
+	selectors []selector
+	drops     []drop
+)
+
+func (s *selectors) UnmarshalText(text []byte) error {
+	*s = make(selectors, 1)
+	return (*s)[0].UnmarshalText(text)
+}
+
+func (d *drops) UnmarshalText(text []byte) error {
+	*d = make(drops, 1)
+	return (*d)[0].UnmarshalText(text)
+}
+
 // A match is a selected line or block, and the text of its first line.
 type match struct {
 	lines.Span

@@ -23,11 +23,13 @@ func share(sheet *Sheet, blocks selector) {
 	}
 	shown := map[[minShared]string]origin{}
 	for m := range blocks.matches(sheet) {
+		// A runner may print a failure again at another depth.
+		indent := m.text[:len(m.text)-len(strings.TrimLeft(m.text, " "))]
 		var numbers []int
 		var texts []string
 		for n, text := range sheet.Doc.Lines(lines.Span{First: m.First + 1, Last: m.Last}) {
 			if !sheet.IsOmitted(n) && strings.Trim(text, " \t-=_⎯") != "" {
-				numbers, texts = append(numbers, n), append(texts, text)
+				numbers, texts = append(numbers, n), append(texts, strings.TrimPrefix(text, indent))
 			}
 		}
 		var fresh []int
