@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/internal/expand"
@@ -17,8 +16,7 @@ They run nothing and take no file path.`,
 		Args: wantArgs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.warn(a.Settings.Problems...)
-			server := mcpserver.New(expand.Service{Pipeline: a.Pipeline}, buildVersion())
-			return server.Run(cmd.Context(), &mcp.IOTransport{Reader: a.stdin, Writer: a.stdout})
+			return mcpserver.Serve(cmd.Context(), expand.Service{Pipeline: a.Pipeline}, buildVersion(), a.stdin, a.stdout)
 		},
 	}
 }

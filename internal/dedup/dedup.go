@@ -19,7 +19,12 @@ import (
 
 // A Reader is one context window: a conversation, or one subagent of it.
 // The zero Reader is unknown, and nothing is remembered for it.
-type Reader struct{ Conversation, Agent string }
+type Reader struct {
+	Conversation, Agent string
+	// Call is the tool call being answered, if known. When pleat is installed
+	// twice, the second hook must not take the first one's display for an earlier one.
+	Call string
+}
 
 // A Memory holds the conversations of one stash.
 type Memory struct {
@@ -55,12 +60,13 @@ type record struct {
 	Agent   string    `json:"agent"`
 	Origin  string    `json:"origin"`
 	Display string    `json:"display"`
+	Call    string    `json:"call"`
 	// Whole is false when the reader got only a pointer, or too little to point to.
 	Whole bool `json:"whole,omitempty"`
 }
 
 func (s Sighting) record(whole bool) record {
-	return record{s.Time.UTC(), hash(s.Reader.Agent), hash(s.Origin...), hash(s.Display), whole}
+	return record{s.Time.UTC(), hash(s.Reader.Agent), hash(s.Origin...), hash(s.Display), hash(s.Reader.Call), whole}
 }
 
 func hash(parts ...string) string {
@@ -92,7 +98,7 @@ func (m Memory) Recall(s Sighting) (repeat Repeat, found bool) {
 	records, _ := logfile.Read[record](path)
 	now := s.record(false)
 	for _, r := range records {
-		if r.Agent != now.Agent {
+		if r.Agent != now.Agent || s.Reader.Call != "" && r.Call == now.Call {
 			continue
 		}
 		if r.Origin == now.Origin {

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/pleat/pleat/internal/dedup"
 	"github.com/pleat/pleat/internal/ledger"
@@ -16,7 +17,8 @@ func (h handler) codex() *reply {
 		return nil
 	}
 	h.Host, h.Reader = ledger.Codex, dedup.Reader{}
-	text, change := h.show(output{text: text, maxBytes: codexBytes})
+	cut := strings.HasPrefix(text, "Warning: truncated output")
+	text, change := h.show(output{text: text, cut: cut, maxBytes: codexBytes})
 	if change == untouched {
 		return nil
 	}

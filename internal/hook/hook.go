@@ -20,6 +20,7 @@ type event struct {
 	Name           string          `json:"hook_event_name"`
 	Session        string          `json:"session_id"`
 	Agent          string          `json:"agent_id"`
+	Call           string          `json:"tool_use_id"`
 	Dir            string          `json:"cwd"`
 	PermissionMode string          `json:"permission_mode"`
 	CursorVersion  json.RawMessage `json:"cursor_version"`

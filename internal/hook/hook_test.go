@@ -130,6 +130,7 @@ func TestWhatIsLeftAlone(t *testing.T) {
 		"Cursor":              with(plain(), "cursor_version", "2.0"),
 		"an expansion":        bash("pleat expand-ref 7c1e09b4d2aa --lines 1-900", fields{"stdout": noisy}),
 		"one in a pipe":       bash("cd a && '/my tools/pleat' expand-ref 7c1e09b4d2aa --raw | sort", fields{"stdout": noisy}),
+		"one behind timeout":  bash("timeout 9 pleat expand-ref 7c1e09b4d2aa --raw", fields{"stdout": noisy}),
 		"pleat in a script":   bash("./job", fields{"stdout": noisy + "\n[pleat:fold complete output: pleat expand-ref 7c1e09b4d2aa]\ndone"}),
 		"a push, before":      with(bash("git push origin", nil), "hook_event_name", "PreToolUse"),
 		"a background build":  with(with(bash("", nil), "tool_input", fields{"command": "go test", "run_in_background": true}), "hook_event_name", "PreToolUse"),
@@ -160,8 +161,9 @@ func TestAPointerGoesOnlyToWhoHasTheOutput(t *testing.T) {
 		event   fields
 		pointer bool
 	}{
-		{poll(), false},
-		{poll(), true},
+		{with(poll(), "tool_use_id", "t1"), false},
+		{with(poll(), "tool_use_id", "t1"), false}, // a second hook, on the same call
+		{with(poll(), "tool_use_id", "t2"), true},
 		{with(poll(), "agent_id", "a1"), false},
 		{with(poll(), "agent_id", "a1"), true},
 		{with(poll(), "session_id", "s2"), false},
@@ -184,6 +186,9 @@ func TestCodexSaysThatTheStatusIsUnknown(t *testing.T) {
 	h := newHost(t)
 	for range 2 {
 		h.expect(h.send("codex", bash("./job", noisy)), `"continue":false`, "status is unknown", "no rule for x", "!decision", "!§")
+	}
+	if answer := h.send("codex", bash("./job", "Warning: truncated output (original token count: 31229)\n"+noisy)); answer != "" {
+		t.Errorf("a part must not pass for the whole: %.200s", answer)
 	}
 }
 

@@ -13,6 +13,7 @@ func (h handler) openCode() *reply {
 		Output string `json:"output"`
 		Exit   *int   `json:"exit"`
 		File   string `json:"output_path"`
+		Cut    bool   `json:"truncated"`
 	}
 	if h.Name != "PostToolUse" || h.Tool != "bash" || json.Unmarshal(h.Response, &response) != nil {
 		return nil
@@ -24,7 +25,7 @@ func (h handler) openCode() *reply {
 	if i := strings.LastIndex(text, "\n\n<shell_metadata>\n"); i >= 0 && response.Exit == nil {
 		text, note = text[:i], text[i:]
 	}
-	text, change := h.show(output{text: text, file: response.File, exit: response.Exit})
+	text, change := h.show(output{text: text, file: response.File, cut: response.Cut && response.File == "", exit: response.Exit})
 	if change == untouched {
 		return nil
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/dedup"
@@ -19,6 +21,8 @@ type output struct {
 	stream string
 	// file holds the whole output, when text is only a part of it.
 	file string
+	// cut holds when the host has dropped a part for good.
+	cut  bool
 	exit *int // nil when the host does not say
 	// maxBytes is the most that the host passes on from a hook.
 	maxBytes int
@@ -35,7 +39,7 @@ const (
 
 // knowReader turns deduplication on, for a host that tells its subagents apart.
 func (h handler) knowReader() {
-	h.Reader = dedup.Reader{Conversation: cmp.Or(h.Session, h.Settings.Session), Agent: h.Agent}
+	h.Reader = dedup.Reader{Conversation: cmp.Or(h.Session, h.Settings.Session), Agent: h.Agent, Call: h.Call}
 }
 
 // show returns the display of o, and how it differs from what the host has.
@@ -50,8 +54,11 @@ func (h handler) show(o output) (string, change) {
 	switch {
 	case o.text == "" && o.file == "", len(programs) > 0 && len(others) == 0:
 		return o.text, untouched
-	case len(others) < len(programs) || endsInBanner(o.text):
+	case len(others) < len(programs) || namesPleat().MatchString(line) || endsInBanner(o.text):
 		// Part of it is pleat's own and must stay as it is. The rest may hold a secret.
+		return h.mask(o, source)
+	case o.cut:
+		// A banner would call what is left the complete output.
 		return h.mask(o, source)
 	}
 	original, err := h.capture(o, source)
@@ -103,7 +110,12 @@ func (h handler) capture(o output, source fold.Source) (fold.Original, error) {
 
 func isPleat(program string) bool { return program == "pleat" || program == shell.Name(os.Args[0]) }
 
-// endsInBanner recognises pleat behind a script, an alias or another wrapper,
+// namesPleat recognises pleat behind a launcher, such as timeout or sh -c.
+var namesPleat = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bpleat(\.exe)?['"]?\s+(wrap|read|expand-ref|search|diff|capture|output)\b`)
+})
+
+// endsInBanner recognises pleat behind a script or an alias,
 // which may have added a few lines of its own.
 func endsInBanner(text string) bool {
 	const tailBytes = 2048

@@ -199,7 +199,7 @@ func checkLayout(t failer, target Target, text string) {
 }
 
 func FuzzSettings(f *testing.F) {
-	for _, seed := range []string{"{}", `{"hooks":{"AfterTool":[1,{"hooks":3}]}} // x`, `{"mcpServers":{"pleat":[]}}`, "[mcp_servers.pleat]\ncommand='/a'\nargs=['mcp']"} {
+	for _, seed := range []string{"{}", "0\r", `{"hooks":{"AfterTool":[1,{"hooks":3}]}} // x`, `{"mcpServers":{"pleat":[]}}`, "[mcp_servers.pleat]\ncommand='/a'\nargs=['mcp']"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -93,7 +93,8 @@ func (doc *jsonDoc) push(path []string, name, text string) {
 	leads, items, closing := leadsOf(container), itemsOf(container), closingOf(container)
 	indent, multiline := doc.indentOf(path)
 	var before string
-	if multiline {
+	switch {
+	case multiline:
 		comments, space := splitClosing(string(*closing))
 		if len(items) == 0 {
 			if !doc.made[pointer(path)] {
@@ -105,9 +106,9 @@ func (doc *jsonDoc) push(path []string, name, text string) {
 		var indented bytes.Buffer
 		_ = json.Indent(&indented, []byte(text), indent, doc.unit) // text is our own
 		text = strings.ReplaceAll(indented.String(), "\n", doc.newline())
-	} else if len(items) == 0 && !doc.made[pointer(path)] {
+	case len(items) == 0 && !doc.made[pointer(path)]:
 		_, doc.blanks[doc.blankKey(path)] = splitClosing(string(*closing))
-	} else if len(items) > 1 && bytes.HasSuffix(leads[len(leads)-1].BeforeExtra, []byte(" ")) {
+	case len(items) > 1 && bytes.HasSuffix(leads[len(leads)-1].BeforeExtra, []byte(" ")):
 		before = " "
 	}
 	value, _ := hujson.Parse([]byte(text))
@@ -152,11 +153,12 @@ func (doc *jsonDoc) remove(path ...string) {
 		comments = ""
 	}
 	next := closing
-	if i+1 < len(items) {
+	switch {
+	case i+1 < len(items):
 		next = &leads[i+1].BeforeExtra
-	} else if i > 0 && items[i].AfterExtra == nil {
+	case i > 0 && items[i].AfterExtra == nil:
 		comments, items[i-1].AfterExtra = string(items[i-1].AfterExtra)+comments, nil
-	} else if i > 0 && items[i-1].AfterExtra == nil {
+	case i > 0 && items[i-1].AfterExtra == nil:
 		items[i-1].AfterExtra = hujson.Extra{} // the file's trailing comma
 	}
 	*next = doc.join(comments, string(*next))

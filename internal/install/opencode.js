@@ -17,13 +17,15 @@ const hook = (cwd, event) =>
 export const Pleat = async ({ directory }) => ({
   "tool.execute.after": async (input, output) => {
     if (input.tool !== "bash" || typeof output?.output !== "string") return
+    const { exit, truncated, outputPath } = output.metadata ?? {}
     const reply = await hook(directory, {
       hook_event_name: "PostToolUse",
       session_id: input.sessionID,
       cwd: input.args?.workdir ?? directory,
+      tool_use_id: input.callID,
       tool_name: input.tool,
       tool_input: input.args,
-      tool_response: { output: output.output, exit: output.metadata?.exit, output_path: output.metadata?.outputPath },
+      tool_response: { output: output.output, exit, truncated, output_path: outputPath },
     })
     if (typeof reply?.output === "string") output.output = reply.output
   },

@@ -93,17 +93,15 @@ func (d *draft) appendBlock(block string) {
 // cutBlock undoes appendBlock, wherever the block has moved since.
 func (d *draft) cutBlock(start, end int) {
 	above, below := d.text[:start], d.text[end:]
-	withoutBreak := func(text string) string {
-		if rest, found := strings.CutSuffix(text, "\n"); found {
-			return strings.TrimSuffix(rest, "\r")
-		}
-		return text
+	nl := "\n"
+	if strings.HasSuffix(above, "\r\n") {
+		nl = "\r\n"
 	}
-	if shorter := withoutBreak(above); strings.HasSuffix(shorter, "\n") {
+	if shorter := strings.TrimSuffix(above, nl); strings.HasSuffix(shorter, "\n") {
 		above = shorter
 	}
 	if below == "" {
-		above = withoutBreak(above)
+		above = strings.TrimSuffix(above, nl)
 	}
 	below = strings.TrimPrefix(strings.TrimPrefix(below, "\r"), "\n")
 	if above == "" {

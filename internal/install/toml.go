@@ -14,12 +14,16 @@ import (
 // round it, because Codex puts tables of its own in front of a closing one.
 type tomlServerPart struct{ file, binary string }
 
+// forwarded lets the server find the stash, as Codex gives it few variables unasked.
+const forwarded = `env_vars = ["PLEAT_STASH_DIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"]`
+
 func (t tomlServerPart) path() string { return t.file }
 
 // A tomlServer is the server as found, with the offsets of its table and of the command's value.
 type tomlServer struct {
 	server
-	keys              int
+	// own holds when the user has added to it.
+	own               bool
 	start, end        int
 	valueAt, valueLen int
 }
@@ -39,7 +43,10 @@ func findTOMLServer(text string) (*tomlServer, error) {
 	if !found {
 		return nil, nil
 	}
-	s := &tomlServer{keys: len(table)}
+	s := &tomlServer{}
+	for key := range table {
+		s.own = s.own || key != "command" && key != "args" && key != "env_vars"
+	}
 	args, _ := table["args"].([]any)
 	for _, arg := range args {
 		s.Args = append(s.Args, fmt.Sprint(arg))
@@ -77,7 +84,7 @@ func (t tomlServerPart) add(d *draft) error {
 	case err != nil:
 		return err
 	case found == nil:
-		d.appendBlock(strings.Join([]string{"[mcp_servers.pleat]", "command = " + command, `args = ["mcp"]`}, d.newline()))
+		d.appendBlock(strings.Join([]string{"[mcp_servers.pleat]", "command = " + command, `args = ["mcp"]`, forwarded}, d.newline()))
 	case !isOurs(found.argv()):
 		d.noteForeignServer()
 	case found.Command != t.binary:
@@ -93,7 +100,7 @@ func (t tomlServerPart) remove(d *draft) error {
 	found, err := findTOMLServer(d.text)
 	switch {
 	case err != nil || found == nil:
-	case !isOurs(found.argv()) || found.keys > 2:
+	case !isOurs(found.argv()) || found.own:
 		d.noteForeignServer()
 	default:
 		d.cutBlock(found.start, found.end)

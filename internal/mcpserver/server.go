@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -22,12 +23,12 @@ type server struct {
 	mcp *mcp.Server
 }
 
-// New returns the server whose answers come from service.
-func New(service expand.Service, version string) *mcp.Server {
+// Serve answers from service until in ends.
+func Serve(ctx context.Context, service expand.Service, version string, in io.ReadCloser, out io.WriteCloser) error {
 	s := &server{service, mcp.NewServer(&mcp.Implementation{Name: "pleat", Version: version},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})}
 	s.addTools()
-	return s.mcp
+	return s.mcp.Run(ctx, drainingTransport{&mcp.IOTransport{Reader: in, Writer: out}})
 }
 
 type schema struct {
