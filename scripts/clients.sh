@@ -1,16 +1,21 @@
 #!/bin/sh
-# Installs the real clients that the tests in clients/ drive, and prints the
-# variables that name them:
+# Installs the real clients that internal/clients drives, and prints the variable
+# that names them:
 #
-#   eval "$(scripts/clients.sh)" && go test ./clients
+#   eval "$(scripts/clients.sh)" && go test ./internal/clients
+#
+# With --all it also installs Claude Code, Codex and Gemini CLI, which are large.
 set -eu
 
 packages="@modelcontextprotocol/sdk@1.32.3 opencode-ai@1.19.5"
+if [ "${1-}" = --all ]; then
+	packages="$packages @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0"
+fi
 dir=$(cd "$(dirname "$0")/.." && pwd)/.tools/clients
 
-if [ "$(cat "$dir/installed" 2>/dev/null)" != "$packages" ]; then
+if ! grep -qsF "$packages" "$dir/installed"; then
 	mkdir -p "$dir"
-	# OpenCode's own install script starts the client, which may only run isolated.
+	# An install script may start its client, which is to run only in isolation.
 	# shellcheck disable=SC2086 # one word a package
 	npm install --prefix "$dir" --ignore-scripts --no-package-lock --no-audit --no-fund $packages >&2
 	echo "$packages" >"$dir/installed"
