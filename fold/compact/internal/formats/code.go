@@ -10,7 +10,7 @@ import (
 // at the middle, so that a report which opens with a quotation is not taken for code.
 func IsCode(doc *lines.Doc) bool {
 	const window = 60
-	if strings.HasPrefix(doc.Content(), "#!") || strings.HasPrefix(doc.Content(), "<?php") {
+	if opensAsCode(doc) {
 		return true
 	}
 	var all, shaped, statements int
@@ -34,6 +34,23 @@ func IsCode(doc *lines.Doc) bool {
 		}
 	}
 	return statements >= 3 && statements*8 >= all && shaped*10 >= all*6
+}
+
+// opensAsCode reports whether the first line that is no comment can only start a program.
+func opensAsCode(doc *lines.Doc) bool {
+	const longLicence = 60
+	for n, text := range doc.Lines(lines.Span{First: 1, Last: longLicence}) {
+		switch words := strings.Fields(text[:min(len(text), 200)]); {
+		case n == 1 && hasAnyPrefix(text, "#!", "<?php"):
+			return true
+		case len(words) == 0 || hasAnyPrefix(text, "//", "/*", " *", "# ") || text == "#":
+		default:
+			return hasAnyPrefix(text, "#include ", "#ifndef ", "#pragma ", `"""`, `"use strict"`, `'use strict'`) && !strings.Contains(text, `""",`) ||
+				len(words) == 2 && (words[0] == "package" || words[0] == "import") && !strings.HasSuffix(text, ".") ||
+				len(words) >= 4 && words[0] == "from" && words[2] == "import"
+		}
+	}
+	return false
 }
 
 // isStatement wants a keyword and punctuation, since a sentence may start with "if" too.

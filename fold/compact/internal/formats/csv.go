@@ -76,7 +76,7 @@ func (in Input) tryDialect(separator rune, named bool) (dialect, bool) {
 		if first < 0 && filled(cells) >= 2 && filled(cells)*2 > len(cells) {
 			first = i
 		}
-		if regular++; strings.HasPrefix(cells[1], " ") {
+		if regular++; strings.HasPrefix(cells[1], " ") || strings.HasSuffix(cells[0], " ") {
 			spaced++
 		}
 	}
@@ -86,8 +86,10 @@ func (in Input) tryDialect(separator rune, named bool) (dialect, bool) {
 	if d.start = starts[first]; in.isHeader(d.start, records[first]) {
 		d.header = records[first]
 	}
-	// A space after the separator is how sentences and drawn tables are written.
-	return d, named || spaced*2 < regular
+	// Without a header or a file name, only the regularity of the rows says that they are rows.
+	regularEnough := d.header != nil || first == 0 && regular >= len(records)-1 && separator != '|' && records[0][0] != ""
+	// A space beside the separator is how sentences and drawn tables are written.
+	return d, named || regularEnough && spaced*2 < regular
 }
 
 func filled(cells []string) int {

@@ -77,7 +77,7 @@ func (in Input) thins(count, usual int) bool {
 	case in.Whole:
 		return false
 	case in.oversized() || in.Terse:
-		return count >= 4
+		return count >= max(4, usual/4)
 	case in.File != "":
 		return in.size > smallDataFile && count >= 2*usual
 	}

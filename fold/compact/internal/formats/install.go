@@ -26,11 +26,23 @@ func installSteps(in Input) []render.Omission {
 	var omitted []render.Omission
 	for n, text := range in.Doc.Lines(lines.Span{First: 1, Last: in.Doc.Len() - 1}) {
 		// A package may be named after trouble: pytest-timeout, http-errors.
-		if kind := in.Failures.Kind(n); kind != failure.Warning && !kind.IsFailure() && isInstallStep(text) && !in.leadsToFailure(n) {
+		if kind := in.Failures.Kind(n); kind != failure.Warning && !kind.IsFailure() &&
+			(isInstallStep(text) || selectsPackage(text, in.Doc.Text(n+1))) && !in.leadsToFailure(n) {
 			omitted = extend(omitted, n, "install steps")
 		}
 	}
 	return longRuns(omitted)
+}
+
+// selectsPackage matches dpkg's "Selecting previously unselected package" in
+// any language, by the archive that the next line unpacks.
+func selectsPackage(text, next string) bool {
+	if !strings.Contains(next, ".deb ") || !strings.HasSuffix(text, ".") {
+		return false
+	}
+	name, _, _ := strings.Cut(next[strings.LastIndexByte(next, '/')+1:], "_")
+	name = strings.TrimLeft(name, "0123456789-") // apt numbers the archives of a batch
+	return name != "" && strings.Contains(text, " "+name) && strings.Count(text, " ") <= 10
 }
 
 func (in Input) leadsToFailure(n int) bool {

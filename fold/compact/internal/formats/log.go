@@ -3,6 +3,7 @@ package formats
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pleat/pleat/internal/failure"
 	"github.com/pleat/pleat/internal/lines"
@@ -95,18 +96,34 @@ func hasTimeOrDate(text string) bool {
 // printed over and over. Bare numbers, paths and matches are a listing instead.
 func (in Input) isMonotonous() bool {
 	const often = 30
+	if in.Whole || in.size < smallData/2 || !in.hasExtension("", ".log", ".out", ".err") {
+		return false
+	}
 	numbers, texts := in.sample(48)
 	repeated := 0
 	for i, text := range texts {
-		first, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
-		sentence := rest != "" && !strings.ContainsAny(first, "/\\") && strings.Count(first, ":") < 2 && !hasAnyPrefix(first, "-r", "dr")
 		template := lines.TemplateOf(in.Doc.Text(numbers[i]))
-		if kind := in.Failures.Kind(numbers[i]); sentence && kind != failure.Pass && !kind.IsFailure() &&
-			(template != 0 || strings.Contains(text, "%")) && in.Failures.Repeats(template) >= often {
+		if kind := in.Failures.Kind(numbers[i]); isMessage(text) && kind != failure.Pass && !kind.IsFailure() && in.Failures.Repeats(template) >= often {
 			repeated++
 		}
 	}
-	return !in.Whole && in.hasExtension("", ".log", ".out", ".err") && repeated*10 >= len(texts)*7
+	return repeated*10 >= len(texts)*7
+}
+
+// isMessage wants two plain words or a percentage, and no path or permissions in front.
+func isMessage(text string) bool {
+	fields := strings.Fields(text)
+	if len(fields) < 2 || strings.Count(fields[0], ":") > 1 || hasAnyPrefix(fields[0], "-r", "drw") ||
+		strings.ContainsAny(fields[0], `/\`) && !strings.HasPrefix(fields[0], "[") {
+		return false
+	}
+	words := 0
+	for _, field := range fields {
+		if word := strings.TrimRight(field, ":,.…"); len(word) > 1 && strings.TrimFunc(word, unicode.IsLetter) == "" {
+			words++
+		}
+	}
+	return words >= 2 || strings.Contains(text, "%")
 }
 
 // repeats omits the lines whose wording has been shown already. What is rare
@@ -128,8 +145,8 @@ func repeats(in Input) []render.Omission {
 			examples, label = 5, "similar warnings"
 		}
 		count := shown[wording]
-		leadsToFailure := in.Failures.Kind(n + 1).IsFailure()
-		if count >= examples && n > ends && n <= in.Doc.Len()-ends && !kind.IsFailure() && !leadsToFailure && kind != failure.Detail &&
+		beforeFailure := in.Failures.Kind(n + 1).IsFailure()
+		if count >= examples && n > ends && n <= in.Doc.Len()-ends && !kind.IsFailure() && !beforeFailure && kind != failure.Detail &&
 			indentOf(text) < 2 && (count > examples || in.Failures.Repeats(template) >= often) {
 			if omitted = extend(omitted, n, label); count == examples {
 				shown[wording]++

@@ -19,6 +19,7 @@ type branch struct {
 	total    shape // their sum
 	mixed    bool  // the path also selects values that cannot be indexed
 	partial  bool  // or nothing
+	sampled  bool  // it selects more than the shapes know of
 	fields   []string
 	unlisted int // keys past the limits
 	children []*branch
@@ -35,9 +36,8 @@ func (t *tree) describe(p *page) {
 		root.path = "/" + root.shapes[0].key
 	}
 	oneLine := root.total.span.Len() == 1
-	// A full page of paths is seldom read to the end; the names come out of what is spared.
-	room := p.left * 2 / 3
-	width := max(40, room/3)
+	room := p.left * 5 / 6 // the deepest paths are the least read
+	width := max(40, p.left/4)
 	var named *branch
 	for queue := []*branch{root}; len(queue) > 0; queue = queue[1:] {
 		b := queue[0]
@@ -49,8 +49,8 @@ func (t *tree) describe(p *page) {
 		b.listed, room = true, room-cost
 		queue = append(queue, b.children...)
 		if named == nil && len(b.total.labels) > 1 && b.total.values.count == 0 {
-			if _, numbered := parseNumber(unquoted(b.total.labels[0].name)); !numbered {
-				named = b
+			if _, numbered := parseNumber(unquoted(b.total.labels[0].name)); !numbered && b.total.containers <= maxLabels {
+				named, room = b, room*2/3
 			}
 		}
 	}
@@ -63,7 +63,7 @@ func (t *tree) describe(p *page) {
 		}
 	}
 	note(root)
-	if named != nil && named.total.containers <= maxLabels {
+	if named != nil {
 		noteNames(p, named, oneLine)
 	}
 }
@@ -86,7 +86,7 @@ func noteNames(p *page, b *branch, oneLine bool) {
 
 // branch sums up shapes. A list is described by its items, under the path of those.
 func (t *tree) branch(parent *branch, path string, shapes []*shape) *branch {
-	b := &branch{path: path, shapes: shapes, mixed: parent.mixed}
+	b := &branch{path: path, shapes: shapes, mixed: parent.mixed, sampled: parent.sampled}
 	var items []*shape
 	for _, s := range shapes {
 		b.total.cover(s.span)
@@ -136,6 +136,7 @@ func (t *tree) expand(b *branch) {
 			b.fields = append(b.fields, clip(key, 80))
 		}
 		b.children = []*branch{t.branch(b, b.each(), all)}
+		b.children[0].sampled = b.sampled || b.unlisted > 0
 		return
 	}
 	for _, key := range keys {
@@ -159,15 +160,16 @@ func (t *tree) expand(b *branch) {
 }
 
 // isIndex reports whether keys are data, such as the names of packages: they
-// lead to objects, most of which start with the same key.
+// lead to objects, most of which have some key in common.
 func isIndex(keys []string, shapes []*shape) bool {
-	starts, most := map[string]int{}, 0
+	having, most := map[string]int{}, 0
 	for _, s := range shapes {
-		if len(s.children) > 0 {
-			starts[s.children[0].key]++
-			most = max(most, starts[s.children[0].key])
-		} else if s.values.count > 0 {
+		if s.containers == 0 {
 			return false
+		}
+		for _, child := range s.children {
+			having[child.key]++
+			most = max(most, having[child.key])
 		}
 	}
 	return len(keys) >= 3 && (most*10 >= len(shapes)*7 || len(keys) >= maxKeys)
@@ -176,6 +178,8 @@ func isIndex(keys []string, shapes []*shape) bool {
 func (t *tree) entry(b *branch, width tokens.Count, oneLine bool) string {
 	var facts []string
 	switch count := b.total.count(); {
+	case b.sampled:
+		facts = append(facts, "the first "+number(count))
 	case b.path == "" && count > 1:
 		facts = append(facts, render.Counted(count, t.itemKind))
 	case b.total.item && b.path != "" && !t.xml:

@@ -14,7 +14,7 @@ func isOpenAPI(root *shape) bool { return root.has("openapi") || root.has("swagg
 // isSchema tells a JSON Schema from a settings file, whose $schema only points at one.
 func isSchema(root *shape) bool {
 	return isOpenAPI(root) ||
-		(root.has("$schema") || root.has("$id") || root.has("type")) && slices.ContainsFunc([]string{"properties", "definitions", "$defs"}, func(key string) bool {
+		slices.ContainsFunc([]string{"$schema", "$id", "type", "additionalProperties"}, root.has) && slices.ContainsFunc([]string{"properties", "definitions", "$defs"}, func(key string) bool {
 			members := root.byKey[key]
 			return members != nil && len(members.children) > 0 && members.children[0].containers > 0
 		})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/internal/lines"
 	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/tokens"
 )
 
 // A script is a SQL schema or dump.
@@ -162,7 +163,11 @@ func columnNames(body string) []string {
 }
 
 func (s *script) describe(p *page) {
-	p.share(5, func() {
+	var parts tokens.Count = 1
+	if len(s.defined["TABLE"]) > 0 {
+		parts = 5
+	}
+	p.share(parts, func() {
 		for _, kind := range s.kinds {
 			if kind != "TABLE" {
 				p.share(2, func() { noteDefinitions(p, kind, s.defined[kind]) })

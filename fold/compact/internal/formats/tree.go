@@ -67,7 +67,7 @@ type node struct {
 	index    int // in a list, or among the XML elements of its name
 	role     role
 	shape    *shape // nil past the limits of the outline
-	keys     uint64 // which keys it has
+	keys     uint64 // which keys it and its children have
 	states   uint64 // which states it and its children are in
 	striking bool   // it holds an error or an unusual value
 }
@@ -203,7 +203,9 @@ func (t *tree) close(line int) {
 // leave hands a finished child to its parent, which adds it to a run if it is like an earlier one.
 func (t *tree) leave(n node, name label) {
 	f := t.top()
-	f.states |= n.states
+	if f.states |= n.states; n.index == 0 { // the first item speaks for a list
+		f.keys += n.keys * 31
+	}
 	f.striking = f.striking || n.striking
 	above := f.lastLine
 	f.lastLine = n.Last

@@ -67,7 +67,7 @@ func (s *yamlScanner) read(n int, text string) bool {
 		return s.continues(n, rest)
 	}
 	switch {
-	case rest[0] == '#', indent == 0 && strings.HasPrefix(rest, "%YAML"):
+	case rest[0] == '#', indent == 0 && hasAnyPrefix(rest, "%YAML", "!") && len(s.levels) == 0:
 		return true
 	case indent == 0 && (rest == "---" || rest == "..." || hasAnyPrefix(rest, "--- #", "--- !")):
 		s.endDocument()
