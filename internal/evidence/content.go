@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -45,7 +46,7 @@ func eachChunk(r *io.SectionReader, visit func([]byte) error) error {
 	for offset := int64(0); offset < r.Size(); {
 		chunk := buffer[:min(int64(len(buffer)), r.Size()-offset)]
 		if n, err := r.ReadAt(chunk, offset); n < len(chunk) {
-			return err
+			return fmt.Errorf("the kept output cannot be read back (%w); check the disk, and that no program shortens its file", err)
 		}
 		if offset+int64(len(chunk)) < r.Size() {
 			end := len(chunk) - 1

@@ -25,7 +25,7 @@ func (s *Session) nameOf(path string) (receiptName, error) {
 	stem := strings.TrimSuffix(base, filepath.Ext(base))
 	if strings.EqualFold(filepath.Ext(base), ".json") && stem != "" {
 		dir = resolve(dir)
-		for _, project := range s.projects() {
+		for _, project := range []string{s.Dir, s.Workspace} {
 			if Within(filepath.Join(project, pleatFolder, evidenceFolder), dir) {
 				return receiptName{project, filepath.Join(dir, base), filepath.Join(dir, stem+".log")}, nil
 			}

@@ -193,29 +193,3 @@ func Find(ref cas.Ref, redactor *redact.Redactor) (stash.Blob, error) {
 	}
 	return blob, err
 }
-
-// Files returns the path of every blob, log and receipt that the session can see.
-func (s *Session) Files() []string {
-	var paths []string
-	entries, _ := s.blobs.List()
-	for _, entry := range entries {
-		paths = append(paths, s.blobs.Path(entry.Digest))
-	}
-	for _, project := range s.projects() {
-		_ = filepath.WalkDir(filepath.Join(project, pleatFolder, evidenceFolder), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() && entry.Name() != ".gitignore" {
-				paths = append(paths, path)
-			}
-			return nil
-		})
-	}
-	return paths
-}
-
-// projects returns the folders whose .pleat/evidence may hold the session's receipts.
-func (s *Session) projects() []string {
-	if s.Dir == s.Workspace {
-		return []string{s.Dir}
-	}
-	return []string{s.Dir, s.Workspace}
-}
