@@ -15,7 +15,7 @@ import (
 func addEvidence(a *app, root *cobra.Command) {
 	root.AddCommand(newCapture(a), newOutput(a), newRun(a))
 	a.Stash.Elsewhere = append(a.Stash.Elsewhere, func(ref cas.Ref) (stash.Blob, error) {
-		return evidence.Find(ref, a.Redactor(fold.Source{}))
+		return evidence.Find(ref, a.Redactor(fold.Source{}), a.warn)
 	})
 }
 

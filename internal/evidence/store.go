@@ -177,8 +177,9 @@ func KeptUnredacted(l stash.Location) bool {
 }
 
 // Find is a source of refs for a stash: it looks in the current session's store.
-// What was kept with --no-redact comes back redacted, with the same line numbers.
-func Find(ref cas.Ref, redactor *redact.Redactor) (stash.Blob, error) {
+// What was kept with --no-redact comes back redacted, with the same line numbers;
+// warn is told if that changed it.
+func Find(ref cas.Ref, redactor *redact.Redactor, warn func(...error)) (stash.Blob, error) {
 	session, err := Current()
 	if err != nil {
 		// A broken binding must not hide why the stash lacks the ref.
@@ -189,7 +190,10 @@ func Find(ref cas.Ref, redactor *redact.Redactor) (stash.Blob, error) {
 		return stash.Blob{}, session.explain(blob.Digest, err)
 	}
 	if err == nil && KeptUnredacted(blob.Location) {
-		blob.Data, _ = redactor.Bytes(blob.Data)
+		var masked int
+		if blob.Data, masked = redactor.Bytes(blob.Data); masked > 0 {
+			warn(fmt.Errorf("this evidence was kept with --no-redact, and is masked here; for its exact bytes: pleat output retrieve %s --raw", blob.Digest))
+		}
 	}
 	return blob, err
 }
