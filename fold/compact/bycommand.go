@@ -81,7 +81,8 @@ func applyRules(in Input, candidates []*rules.Rule) (Result, bool) {
 	if formats {
 		run.addFormat()
 	}
-	return Result{Name: name, Omitted: run.sheet.Omissions(), Summarise: run.summarise}, true
+	isFailure := func(n int) bool { return in.Failures.Kind(n).IsFailure() }
+	return Result{Name: name, Omitted: run.sheet.Omissions(isFailure), Summarise: run.summarise}, true
 }
 
 func (run *toolRun) addFormat() {

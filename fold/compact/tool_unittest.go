@@ -36,9 +36,9 @@ func PassingUnittests(doc *lines.Doc, argv []string, exit int) ([]lines.Span, bo
 	builtin, sheet := builtinRules(), rules.NewSheet(doc)
 	builtin[slices.IndexFunc(builtin, func(r *rules.Rule) bool { return r.Name == "unittest" })].Apply(sheet)
 	var passing []lines.Span
-	for _, o := range sheet.Exact() {
-		if o.Kind == "passing tests" {
-			passing = append(passing, o.Span)
+	for n := 1; n <= last; n++ {
+		if sheet.KindAt(n) == "passing tests" {
+			passing = append(passing, lines.One(n))
 		}
 	}
 	return lines.Merge(passing), true

@@ -28,7 +28,7 @@ func display(rule *Rule, output string) string {
 	rule.Pin(sheet)
 	rule.Apply(sheet)
 	rule.Trim(sheet)
-	return render.Style{}.Display(sheet.Doc, render.Gaps(sheet.Omissions()))
+	return render.Style{}.Display(sheet.Doc, render.Gaps(sheet.Omissions(func(int) bool { return false })))
 }
 
 func TestApply(t *testing.T) {

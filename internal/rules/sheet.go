@@ -1,34 +1,46 @@
 package rules
 
 import (
+	"math"
 	"strings"
 
 	"github.com/pleat/pleat/internal/lines"
 	"github.com/pleat/pleat/internal/render"
 )
 
-type fate uint8
+// A fate is open, kept, or the place of an omitted line's kind in Sheet.kinds.
+type fate uint16
 
 const (
 	open fate = iota
 	kept
-	omitted
+	unlabelled
 )
 
 // A Sheet records what becomes of each line of an output. The first decision
 // about a line stands, and a line that nobody claims is shown.
 type Sheet struct {
-	Doc       *lines.Doc
-	fates     []fate // indexed by line number
-	omissions []render.Omission
-	omitted   int
+	Doc     *lines.Doc
+	fates   []fate  // indexed by line number
+	counts  []int32 // of the things that start at each line
+	kinds   []string
+	fateOf  map[string]fate
+	omitted int
 }
 
 // NewSheet returns a sheet on which every line of doc is open.
-func NewSheet(doc *lines.Doc) *Sheet { return &Sheet{Doc: doc, fates: make([]fate, doc.Len()+2)} }
+func NewSheet(doc *lines.Doc) *Sheet {
+	return &Sheet{
+		Doc: doc, fates: make([]fate, doc.Len()+2), counts: make([]int32, doc.Len()+2),
+		kinds: make([]string, unlabelled+1), fateOf: map[string]fate{"": unlabelled},
+	}
+}
 
 // IsOmitted reports whether line n is omitted.
-func (s *Sheet) IsOmitted(n int) bool { return s.fates[n] == omitted }
+func (s *Sheet) IsOmitted(n int) bool { return s.fates[n] >= unlabelled }
+
+// KindAt returns the kind as which line n is omitted, if any.
+func (s *Sheet) KindAt(n int) string { return s.kinds[s.fates[n]] }
 
 // Omitted returns how many lines are omitted.
 func (s *Sheet) Omitted() int { return s.omitted }
@@ -44,26 +56,31 @@ func (s *Sheet) Keep(span lines.Span) {
 
 // Omit leaves out the open lines of span, which hold count of kind; 0 counts nothing.
 func (s *Sheet) Omit(span lines.Span, kind string, count int) {
+	f, known := s.fateOf[kind]
+	if !known {
+		if f = unlabelled; len(s.kinds) < math.MaxUint16 {
+			f = fate(len(s.kinds))
+			s.kinds, s.fateOf[kind] = append(s.kinds, kind), f
+		}
+	}
+	perLine := count == span.Len()
 	for n := span.First; n <= span.Last; n++ {
 		if s.fates[n] != open {
 			continue
 		}
-		s.fates[n] = omitted
-		s.omitted++
-		if last := len(s.omissions) - 1; last >= 0 && s.omissions[last].Last == n-1 && s.omissions[last].Kind == kind {
-			s.omissions[last].Last = n
-			s.omissions[last].Count += count
-		} else {
-			s.omissions = append(s.omissions, render.Omission{Span: lines.One(n), Kind: kind, Count: count})
+		if perLine {
+			count = 1
 		}
-		count = 0
+		s.fates[n], s.counts[n], count = f, int32(count), 0
+		s.omitted++
 	}
 }
 
-// Adopt takes over another compactor's omission. Its count holds only if all its lines are open.
+// Adopt takes over another compactor's omission, unless a rule has claimed
+// some of its lines: then the others are omitted, but its count no longer holds.
 func (s *Sheet) Adopt(o render.Omission) {
 	span := o.Within(s.Doc.All())
-	for n := span.First; n <= span.Last; n++ {
+	for n := span.First; n <= span.Last && o.Count != span.Len(); n++ {
 		if s.fates[n] != open {
 			o.Count = 0
 		}
@@ -71,23 +88,40 @@ func (s *Sheet) Adopt(o render.Omission) {
 	s.Omit(span, o.Kind, o.Count)
 }
 
-// Exact returns the lines that were omitted, and no others.
-func (s *Sheet) Exact() []render.Omission { return s.omissions }
+// Omissions returns the omitted lines, in order. Blank lines that touch them go
+// too, so that one marker serves for several. A line that mayReturn gets an
+// omission of its own, so that showing it leaves its neighbours' counts right.
+func (s *Sheet) Omissions(mayReturn func(n int) bool) []render.Omission {
+	s.absorbBlanks()
+	var all []render.Omission
+	joinable := false
+	for n := 1; n <= s.Doc.Len(); n++ {
+		if !s.IsOmitted(n) {
+			joinable = false
+			continue
+		}
+		kind, alone := s.KindAt(n), mayReturn(n)
+		if last := len(all) - 1; !joinable || alone || kind != "" && all[last].Kind != "" && all[last].Kind != kind {
+			all = append(all, render.Omission{Span: lines.One(n)})
+		}
+		o := &all[len(all)-1]
+		if o.Last, joinable = n, !alone; kind != "" {
+			o.Kind, o.Count = kind, o.Count+int(s.counts[n])
+		}
+	}
+	return all
+}
 
-// Omissions returns the omitted lines, with the blank ones that touch them, so
-// that one marker serves where blank lines would have made several.
-func (s *Sheet) Omissions() []render.Omission {
-	isBlank := func(n int) bool {
-		return s.Doc.All().Contains(n) && s.fates[n] == open && strings.TrimSpace(s.Doc.Text(n)) == ""
-	}
-	for i := range s.omissions {
-		o := &s.omissions[i]
-		for ; isBlank(o.Last + 1); o.Last++ {
-			s.fates[o.Last+1] = omitted
-		}
-		for ; isBlank(o.First - 1); o.First-- {
-			s.fates[o.First-1] = omitted
+func (s *Sheet) absorbBlanks() {
+	absorb := func(n, neighbour int) {
+		if s.fates[n] == open && s.IsOmitted(neighbour) && strings.TrimSpace(s.Doc.Text(n)) == "" {
+			s.fates[n] = unlabelled
 		}
 	}
-	return s.omissions
+	for n := 1; n <= s.Doc.Len(); n++ {
+		absorb(n, n-1)
+	}
+	for n := s.Doc.Len(); n >= 1; n-- {
+		absorb(n, n+1)
+	}
 }
