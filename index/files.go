@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/failure"
@@ -27,7 +28,10 @@ const (
 	tableFile   = "table"
 )
 
-var errDamaged = errors.New("the index is damaged")
+var (
+	errDamaged  = errors.New("the index is damaged")
+	errBlobGone = errors.New("the blob has been removed")
+)
 
 // load opens the index in dir. bleve trusts its files, so they are checked first.
 func load(dir string) (*postings, table, error) {
@@ -70,11 +74,7 @@ func checksum(dir string, encodedTable []byte) (sum []byte, size int64, err erro
 
 // save builds the index of blob d aside, and moves it into place.
 func save(store *cas.Store, d cas.Digest, doc *lines.Doc) error {
-	temp, err := store.TempDir()
-	if err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp(temp, "index-")
+	scratch, err := newScratch(store)
 	if err != nil {
 		return err
 	}
@@ -95,6 +95,15 @@ func save(store *cas.Store, d cas.Digest, doc *lines.Doc) error {
 	return install(store, d, built, size)
 }
 
+// newScratch makes a folder in which to build. The pid in its name tells a sweep when it is abandoned.
+func newScratch(store *cas.Store) (string, error) {
+	temp, err := store.TempDir()
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(temp, strconv.Itoa(os.Getpid())+"-index-")
+}
+
 // install moves a file or folder into the derived folder of blob d.
 func install(store *cas.Store, d cas.Digest, built string, size int64) error {
 	derived := store.DerivedDir(d)
@@ -104,7 +113,7 @@ func install(store *cas.Store, d cas.Digest, built string, size int64) error {
 	err := os.Rename(built, filepath.Join(derived, filepath.Base(built)))
 	// The blob may have been scrubbed or removed meanwhile, and its words must go with it.
 	if current, gone := store.Resolve(d.Ref()); gone != nil || current != d {
-		return errors.Join(os.ErrNotExist, os.RemoveAll(derived))
+		return errors.Join(errBlobGone, os.RemoveAll(derived))
 	}
 	if err == nil {
 		store.Grew(d, size)

@@ -24,6 +24,8 @@ type Index struct {
 	// store is nil for an index that must leave nothing on disk.
 	store  *cas.Store
 	digest cas.Digest
+	// meaning is set by Embed.
+	meaning meaning
 }
 
 // New indexes text in memory. The text must not change afterwards.

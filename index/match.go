@@ -18,14 +18,17 @@ type match struct {
 	question.Concept
 	// byTemplate is the worth of each template: BM25's inverse frequency, less for a synonym or a typo.
 	byTemplate []float32
+	// own are the templates that have the concept itself, if only misspelt.
+	own []template
 	// exact are the lines that have a literal, each worth exactWorth.
 	exact      []lines.Span
 	exactWorth float32
 	// best is the highest worth of all; 0 when the concept does not occur.
 	best float32
-	// direct is set when the concept itself occurs, if only misspelt.
-	direct bool
 }
+
+// direct reports whether more than a synonym occurs.
+func (m *match) direct() bool { return len(m.own)+len(m.exact) > 0 }
 
 // These weights are guesses that the question benchmark bears out.
 const (
@@ -62,7 +65,7 @@ func (x *Index) match(c question.Concept) (match, error) {
 		weight *= typoWeight
 	}
 	m.raise(own, weight*x.rarity(len(own)))
-	m.direct = m.best > 0
+	m.own = own
 	for _, synonym := range c.Synonyms {
 		found, err := x.withAny(synonym)
 		if err != nil {

@@ -45,7 +45,7 @@ func (x *Index) Search(text string, within ...Span) (Result, error) {
 	if r.AboutFailure {
 		byFailure = r.failures()
 	}
-	result.Hits = fuse(ranked{byWords, r.wordsWeight(byFailure)}, ranked{byFailure, 1})
+	result.Hits = fuse(ranked{byWords, r.wordsWeight(byFailure)}, ranked{byFailure, 1}, r.byMeaning(text, byWords, byFailure))
 	return result, nil
 }
 
@@ -56,6 +56,7 @@ type ranking struct {
 	within  []Span
 	matches []match
 	scores  []float32 // by line
+	shaped  []bool    // by template: it has a value of the kind that is asked for
 }
 
 // These weights are guesses that the question benchmark bears out.
@@ -83,18 +84,18 @@ func (x *Index) rank(q question.Question, within []Span) (*ranking, error) {
 			r.add(worth, above)
 		}
 	}
-	shaped := make([]bool, len(x.lengths))
+	r.shaped = make([]bool, len(x.lengths))
 	for _, shape := range q.Shapes {
 		found, err := x.postings.with(string(shape))
 		if err != nil {
 			return nil, err
 		}
 		for _, id := range found {
-			shaped[id] = true
+			r.shaped[id] = true
 		}
 	}
 	for n, id := range x.templates {
-		if shaped[id] {
+		if r.shaped[id] {
 			r.scores[n] *= shapeBoost
 		}
 		switch kind := x.kinds[n]; {
@@ -152,7 +153,7 @@ func (r *ranking) relevant() bool {
 			weight /= 10
 		}
 		switch asked += weight; {
-		case m.direct:
+		case m.direct():
 			found += weight
 		case m.best > 0:
 			found += weight * 0.8
@@ -248,7 +249,7 @@ func (r *ranking) failures() (hits []Hit) {
 func (r *ranking) wordsWeight(failures []Hit) float64 {
 	subject := 0.0
 	for _, m := range r.matches {
-		if m.direct && !m.Vague() && !question.Parse(m.Text).AboutFailure {
+		if m.direct() && m.Subject() {
 			subject += float64(m.best) / r.rarity(1)
 		}
 	}

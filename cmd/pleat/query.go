@@ -13,19 +13,20 @@ import (
 	"github.com/pleat/pleat/internal/pipeline"
 	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/stash"
-	"github.com/pleat/pleat/internal/tokens"
 )
 
 // onReplied are called after a reply has been printed, with the ref that it read, if any.
-var onReplied []func(ref cas.Ref, printed tokens.Count)
+var onReplied []func(ref cas.Ref, printed string)
 
 func addQuery(a *app, root *cobra.Command) {
-	root.AddCommand(newExpandRef(a), newIndexer(a))
+	root.AddCommand(newExpandRef(a), newSearch(a), newDiff(a), newIndexer(a))
 	a.OnStashed = append(a.OnStashed, func(blob stash.Location) { indexer.Schedule(a.Settings, blob) })
 }
 
 // service returns what answers the queries of the command line.
-func (a *app) service() expand.Service { return expand.Service{Pipeline: a.Pipeline} }
+func (a *app) service() expand.Service {
+	return expand.Service{Pipeline: a.Pipeline, Progress: a.embeddingProgress()}
+}
 
 // A replyFormat is how a reply is printed.
 type replyFormat int
@@ -47,28 +48,22 @@ func formatOf(json, bare bool) replyFormat {
 }
 
 // printReply is the one place where a query's reply is printed.
-func (a *app) printReply(reply expand.Reply, format replyFormat) (err error) {
-	text := reply.Render(expand.Request.Command)
+func (a *app) printReply(reply expand.Reply, format replyFormat) error {
+	var text string
 	switch format {
 	case asJSON:
-		var command string
-		if reply.Next != nil {
-			command = reply.Next.Command()
-		}
-		err = a.printJSON(struct {
-			expand.Reply
-			NextCommand string `json:"next_command,omitempty"`
-		}{reply, command})
+		text = reply.JSON()
 	case asBare:
-		_, err = io.WriteString(a.stdout, reply.Text)
+		text = reply.Text
 		for _, note := range reply.Notes {
 			a.warn(errors.New(note))
 		}
 	case asText:
-		_, err = io.WriteString(a.stdout, text)
+		text = reply.Render(expand.Request.Command)
 	}
+	_, err := io.WriteString(a.stdout, text)
 	for _, replied := range onReplied {
-		replied(reply.Ref, tokens.Estimate(text))
+		replied(reply.Ref, text)
 	}
 	if err == nil && !reply.Found {
 		return noMatch

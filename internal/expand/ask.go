@@ -2,10 +2,14 @@ package expand
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/index"
+	"github.com/pleat/pleat/internal/indexer"
+	"github.com/pleat/pleat/internal/ollama"
 	"github.com/pleat/pleat/query"
 )
 
@@ -24,6 +28,7 @@ func (e *expansion) ask(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = x.Close() }()
+	e.embed(ctx, x, questions)
 	answers, err := e.output.Ask(x, questions, query.AskOptions{Within: e.spans, Page: e.Page, Budget: e.pageBudget()})
 	if err != nil {
 		return err
@@ -40,4 +45,35 @@ func (e *expansion) ask(ctx context.Context) error {
 		e.reply.Next, e.reply.More = &next, "more lines match"
 	}
 	return nil
+}
+
+// embed readies x to rank by meaning too, if a model is named, or notes why it cannot.
+func (e *expansion) embed(ctx context.Context, x *index.Index, questions []string) {
+	if e.Settings.EmbedModel == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, e.Settings.EmbedTimeout)
+	defer cancel()
+	var done, total int
+	model, err := ollama.Connect(ctx, e.Settings)
+	if err == nil {
+		err = x.Embed(ctx, model, index.EmbedOptions{Questions: questions, Progress: func(d, t int) {
+			if done, total = d, t; e.Progress != nil {
+				e.Progress(done, total)
+			}
+		}})
+	}
+	if done < total && e.Progress != nil {
+		e.Progress(total, total)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		indexer.Schedule(e.Settings, e.blob.Location)
+		err = fmt.Errorf("no reply from Ollama within %s; raise PLEAT_EMBED_TIMEOUT to wait", e.Settings.EmbedTimeout)
+		if done > 0 {
+			err = fmt.Errorf("only %d of %d lines were embedded within %s; ask again later, or raise PLEAT_EMBED_TIMEOUT", done, total, e.Settings.EmbedTimeout)
+		}
+	}
+	if err != nil {
+		e.reply.Notes = append(e.reply.Notes, "answered from full text: "+e.Redactor(fold.Source{}).String(err.Error()))
+	}
 }

@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/pleat/pleat/cas"
@@ -20,6 +21,8 @@ type Reply struct {
 	// Matches counts the lines that Grep found.
 	Matches *int           `json:"matches,omitempty"`
 	Answers []query.Answer `json:"answers,omitempty"`
+	Hits    []Hit          `json:"hits,omitempty"`
+	Changes *query.Changes `json:"failures,omitempty"`
 	Notes   []string       `json:"notes,omitempty"`
 	// More says what the budget left out, and Next asks for it.
 	More string   `json:"more,omitempty"`
@@ -43,5 +46,21 @@ func (r Reply) Render(word func(Request) string) string {
 	case r.More != "":
 		out.WriteString("[pleat: " + r.More + "; raise --budget to see more]\n")
 	}
+	return out.String()
+}
+
+// JSON returns the reply as one line, with the shell command for its next page.
+func (r Reply) JSON() string {
+	var command string
+	if r.Next != nil {
+		command = r.Next.Command()
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(struct { // strings, numbers and times always encode
+		Reply
+		NextCommand string `json:"next_command,omitempty"`
+	}{r, command})
 	return out.String()
 }

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/marks"
 )
 
 // The queue is in the cache, where a sweep removes the markers that no worker came for.
@@ -34,10 +34,7 @@ const (
 // work or on its way.
 func Enqueue(store *cas.Store, d cas.Digest, start func() error) error {
 	dir := queueDir(store)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(dir, d.String()), nil, 0o600); err != nil {
+	if err := marks.Add(dir, d); err != nil {
 		return err
 	}
 	lock := lockOf(store)
@@ -74,7 +71,7 @@ func Drain(store *cas.Store, work func(cas.Digest)) error {
 		for batch := queued(store); len(batch) > 0; batch = queued(store) {
 			for _, d := range batch {
 				// The marker goes first, so that a blob that kills its worker is tried only once.
-				if err := os.Remove(filepath.Join(queueDir(store), d.String())); err != nil && !os.IsNotExist(err) {
+				if err := marks.Remove(queueDir(store), d); err != nil {
 					return err
 				}
 				work(d)
@@ -101,16 +98,4 @@ func tryBriefly(lock *flock.Flock) (bool, error) {
 // Waiting reports whether any blob is queued.
 func Waiting(store *cas.Store) bool { return len(queued(store)) > 0 }
 
-func queued(store *cas.Store) []cas.Digest {
-	entries, _ := os.ReadDir(queueDir(store))
-	since := map[cas.Digest]time.Time{}
-	var digests []cas.Digest
-	for _, entry := range entries {
-		d, err := cas.ParseDigest(entry.Name())
-		if info, gone := entry.Info(); err == nil && gone == nil {
-			digests, since[d] = append(digests, d), info.ModTime()
-		}
-	}
-	slices.SortFunc(digests, func(a, b cas.Digest) int { return since[b].Compare(since[a]) })
-	return digests
-}
+func queued(store *cas.Store) []cas.Digest { return marks.List(queueDir(store)) }

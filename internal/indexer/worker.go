@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"github.com/pleat/pleat/index"
 	"github.com/pleat/pleat/internal/child"
 	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/ollama"
 	"github.com/pleat/pleat/internal/settings"
 	"github.com/pleat/pleat/internal/stash"
 )
@@ -38,16 +40,48 @@ func Schedule(s *settings.Settings, blob stash.Location) {
 	})
 }
 
-// Work indexes what is queued in the store in dir.
+// Work indexes what is queued in the store in dir. Embedding takes far longer
+// than full text, so it gives way whenever another blob is queued.
 func Work(s *settings.Settings, dir string) error {
 	store := cas.Open(dir, s.StashLimits)
+	var unembedded []cas.Digest
 	return Drain(store, func(d cas.Digest) {
-		data, err := store.Peek(d)
-		if err != nil || lines.New(data).Binary() {
-			return
-		}
-		if x, err := index.Open(store, d, data); err == nil {
-			_ = x.Close()
+		withIndex(store, d, func(*index.Index) {
+			if s.EmbedModel != "" {
+				unembedded = append(unembedded, d)
+			}
+		})
+		for len(unembedded) > 0 && !Waiting(store) {
+			last, interrupted := len(unembedded)-1, false
+			withIndex(store, unembedded[last], func(x *index.Index) { interrupted = embed(s, store, x) })
+			if !interrupted {
+				unembedded = unembedded[:last]
+			}
 		}
 	})
+}
+
+func withIndex(store *cas.Store, d cas.Digest, use func(*index.Index)) {
+	data, err := store.Peek(d)
+	if err != nil || lines.New(data).Binary() {
+		return
+	}
+	if x, err := index.Open(store, d, data); err == nil {
+		use(x)
+		_ = x.Close()
+	}
+}
+
+// embed leaves any fault for a question to meet and report.
+func embed(s *settings.Settings, store *cas.Store, x *index.Index) (interrupted bool) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	if model, err := ollama.Connect(ctx, s); err == nil {
+		_ = x.Embed(ctx, model, index.EmbedOptions{Progress: func(int, int) {
+			if Waiting(store) {
+				cancel()
+			}
+		}})
+	}
+	return ctx.Err() != nil
 }

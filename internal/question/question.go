@@ -157,6 +157,9 @@ func (q *Question) add(c Concept) {
 // Vague reports whether c says little about the subject.
 func (c Concept) Vague() bool { return c.Weight <= vagueWeight }
 
+// Subject reports whether c names something, beyond the fact of failure.
+func (c Concept) Subject() bool { return !c.Vague() && !among(" "+failureCues+" ", c.Text) }
+
 const stopWords = " a about all also am an and any anything anywhere are as at be been being both but by ca can could did do does doing each else " +
 	"ever every for from get gets getting give go goes going gone got had happen happened happening happens has have having he her here his how i if in into is it its itself just me " +
 	"much many must my of on or our please say says see she should show so some something somewhere such tell than that the their them then there these they " +
