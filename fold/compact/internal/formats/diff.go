@@ -21,7 +21,7 @@ func diff(in Input) (Result, bool) {
 	}
 	omitted := p.mechanical()
 	const banner = 60
-	if limit := in.Limit - banner; in.oversized() && !in.fits(omitted, limit) {
+	if limit := in.Limit - banner; in.oversized() && len(p.files) < int(limit/markerCost) && !in.fits(omitted, limit) {
 		for cut := farContext; cut <= repeatedChanges; cut++ {
 			if trimmed := slices.Concat(omitted, p.trimmed(cut)); in.fits(trimmed, limit) {
 				omitted = trimmed
@@ -87,12 +87,12 @@ func (p *patch) trimmed(c cut) []render.Omission {
 		hidden[o.Last] = true
 	}
 	for _, f := range p.files {
+		if hidden[f.Last] {
+			continue
+		}
 		kept := []lines.Span{lines.One(f.title)}
 		for _, n := range f.notable {
 			kept = append(kept, lines.One(n))
-		}
-		if hidden[f.Last] {
-			continue
 		}
 		for _, h := range f.hunks {
 			if c < hunkHeaders {
@@ -123,6 +123,8 @@ func (p *patch) describe(page *page) {
 	added, removed := 0, 0
 	for _, f := range p.files {
 		inFiles, added, removed = append(inFiles, f.Span), added+f.added, removed+f.removed
+	}
+	for _, f := range p.files[:page.atMost(len(p.files))] {
 		entries = append(entries, strings.Join(strings.Fields(fmt.Sprintf("%s %s +%d -%d, %s", clip(f.path, 200), f.status, f.added, f.removed, where(f.Span))), " "))
 	}
 	page.share(3, func() {
@@ -171,12 +173,12 @@ func (p *patch) describeFolders(page *page) {
 		last.Last, last.names = f.Last, append(last.names, name)
 	}
 	var named, counted []string
-	for _, f := range folders {
+	for _, f := range folders[:page.atMost(len(folders))] {
 		title := cmp.Or(f.path, "./") + " " + where(f.Span) + ": "
 		named = append(named, title+strings.Join(f.names, " "))
 		counted = append(counted, title+listed(f.names, len(f.names), max(12, page.left/tokens.Count(len(folders))-entryCost(title))))
 	}
 	if !page.noteAll(named) {
-		page.noteSome(counted, len(counted), "folders")
+		page.noteSome(counted, len(folders), "folders")
 	}
 }

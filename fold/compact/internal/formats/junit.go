@@ -150,9 +150,9 @@ func (r *junitReport) describe(p *page) {
 		groups[index[message]] = append(groups[index[message]], c)
 	}
 	var detailed, brief []string
-	for _, group := range groups {
+	for _, group := range groups[:p.atMost(len(groups))] {
 		var names []string
-		for _, c := range group {
+		for _, c := range group[:p.atMost(len(group))] {
 			name := clip(strings.TrimPrefix(c.class+"."+c.name, "."), 200)
 			if r.in.Doc.Len() > 2 {
 				name += " (" + where(c.Span) + ")"
@@ -160,12 +160,12 @@ func (r *junitReport) describe(p *page) {
 			names = append(names, name)
 		}
 		c := group[0]
-		title, message := listed(names, len(names), p.left/2), cmp.Or(c.message, c.text)
+		title, message := listed(names, len(group), p.left/2), cmp.Or(c.message, c.text)
 		detailed = append(detailed, title+": "+clipMessage(message)+c.position())
 		brief = append(brief, title+": "+clip(message, 80))
 	}
 	if !p.noteAll(detailed) {
-		p.noteSome(brief, len(brief), "failures")
+		p.noteSome(brief, len(groups), "failures")
 	}
 }
 

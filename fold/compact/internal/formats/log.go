@@ -165,8 +165,12 @@ func repeats(in Input) []render.Omission {
 
 // statusOf returns the HTTP status in a line, or 0. It is a number that changes the meaning.
 func statusOf(text string) lines.Template {
-	for _, lead := range [...]string{`" `, "status=", "status "} {
+	for _, lead := range [...]string{`" `, "status=", "status ", " /"} {
 		_, rest, _ := strings.Cut(text, lead)
+		if lead == " /" { // GET /path 200, or GET /path -> 200
+			_, rest, _ = strings.Cut(rest, " ")
+			rest = strings.TrimLeft(rest, "-=>→ ")
+		}
 		if len(rest) >= 3 && rest[0] >= '1' && rest[0] <= '5' && isDigit(rest[1]) && isDigit(rest[2]) && (len(rest) == 3 || !isDigit(rest[3])) {
 			return lines.Template(rest[0]-'0')*100 + lines.Template(rest[1]-'0')*10 + lines.Template(rest[2]-'0')
 		}

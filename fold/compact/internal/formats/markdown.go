@@ -93,7 +93,7 @@ func describeHeadings(p *page, headings []heading) {
 	total := len(headings)
 	for deepest := 6; ; deepest-- {
 		var entries []string
-		for _, h := range headings {
+		for _, h := range headings[:p.atMost(len(headings))] {
 			entries = append(entries, strings.Repeat("#", h.level)+" "+clip(h.title, 80)+" "+h.String())
 		}
 		upper := slices.DeleteFunc(slices.Clone(headings), func(h heading) bool { return h.level >= deepest })

@@ -39,6 +39,7 @@ type jupyter struct {
 	in      Input
 	cells   []cell
 	omitted []render.Omission
+	line    int // of the value before
 }
 
 type cell struct {
@@ -79,7 +80,8 @@ func (j *jupyter) value(key, text string, span lines.Span) {
 	if !j.inCell() {
 		return
 	}
-	c := &j.cells[len(j.cells)-1]
+	c, startsLine := &j.cells[len(j.cells)-1], span.First > j.line
+	j.line = span.Last
 	switch depth := len(j.trail); {
 	case depth == cellKeyDepth && key == "cell_type":
 		c.kind = clip(jsonString(text), 20)
@@ -92,7 +94,7 @@ func (j *jupyter) value(key, text string, span lines.Span) {
 		c.errorName, c.errorLine = clip(jsonString(text), 100), span.First
 	case depth == outputKeyDepth && key == "evalue":
 		c.errorValue = clipMessage(jsonString(text))
-	case span.First > j.trail[depth-1].line && isBase64(text) && len(j.in.Doc.Slice(span)) < len(text)+200:
+	case startsLine && isBase64(text) && len(j.in.Doc.Slice(span)) < len(text)+200:
 		j.omitted = append(j.omitted, render.Omission{Span: span, Kind: clip(cmp.Or(key, "base64"), 40) + " data"})
 	}
 }
@@ -123,8 +125,10 @@ func (j *jupyter) describe(p *page) {
 		if c.errorLine > 0 {
 			errors = append(errors, fmt.Sprintf(".cells[%d].outputs (line %d): %s: %s", i, c.errorLine, c.errorName, c.errorValue))
 		}
+	}
+	for i, c := range j.cells[:p.atMost(len(j.cells))] {
 		entries = append(entries, fmt.Sprintf(".cells[%d] (%s, %s): %s", i, c.kind, where(c.Span), c.opening))
 	}
 	p.share(2, func() { p.noteSome(errors, len(errors), "errors") })
-	p.noteSome(entries, len(entries), "cells")
+	p.noteSome(entries, len(j.cells), "cells")
 }

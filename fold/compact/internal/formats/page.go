@@ -96,6 +96,9 @@ func (p *page) share(parts tokens.Count, fill func()) {
 	p.left += reserved
 }
 
+// atMost bounds how many of count entries are worth writing: one more than could fit.
+func (p *page) atMost(count int) int { return min(count, max(0, int(p.left))+1) }
+
 func entryCost(entry string) tokens.Count { return tokens.Estimate(entry) + 1 }
 
 // note adds an entry to the outline, if it fits.

@@ -126,7 +126,7 @@ func (c *catalogue) describe(p *page) {
 func noteDefinitions(p *page, title string, definitions []definition) {
 	full := []string{title + ":"}
 	var placed, names []string
-	for _, d := range definitions {
+	for _, d := range definitions[:p.atMost(len(definitions))] {
 		name := d.name
 		if p.in.Doc.Len() > 1 {
 			name += " " + d.String()
@@ -135,6 +135,6 @@ func noteDefinitions(p *page, title string, definitions []definition) {
 		full = append(full, strings.TrimSuffix("  "+name+": "+strings.Join(d.members, ", "), ": "))
 	}
 	if !p.noteAll(full) && !p.note(title+": "+strings.Join(placed, ", ")) {
-		p.noteList(title, names, len(names))
+		p.noteList(title, names, len(definitions))
 	}
 }

@@ -138,7 +138,10 @@ func columnNames(body string) []string {
 	for i := 0; i < len(body) && depth >= 0; i++ {
 		switch c := body[i]; {
 		case c == '\'', strings.HasPrefix(body[i:], "--"):
-			end := map[byte]byte{'\'': '\'', '-': '\n'}[c]
+			end := c
+			if c == '-' {
+				end = '\n'
+			}
 			for i++; i < len(body) && body[i] != end; {
 				i++
 			}
