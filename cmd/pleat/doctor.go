@@ -27,8 +27,8 @@ func newDoctor(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) doctor(_ context.Context, asJSON bool) (err error) {
-	findings := slices.Concat(doctor.Stash(a.Settings), doctor.Settings(a.Settings), a.checkAgents())
+func (a *app) doctor(ctx context.Context, asJSON bool) (err error) {
+	findings := slices.Concat(doctor.Stash(a.Settings), doctor.Settings(a.Settings), a.checkAgents(), doctor.Ollama(ctx, a.Settings))
 	for i := range findings {
 		findings[i].Detail = a.Redactor(fold.Source{}).String(findings[i].Detail)
 	}

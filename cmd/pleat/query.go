@@ -7,16 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/expand"
 	"github.com/pleat/pleat/internal/indexer"
 	"github.com/pleat/pleat/internal/pipeline"
 	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/stash"
 )
-
-// onReplied are called after a reply has been printed, with the ref that it read, if any.
-var onReplied []func(ref cas.Ref, printed string)
 
 func addQuery(a *app, root *cobra.Command) {
 	root.AddCommand(newExpandRef(a), newSearch(a), newDiff(a), newIndexer(a))
@@ -62,9 +58,7 @@ func (a *app) printReply(reply expand.Reply, format replyFormat) error {
 		text = reply.Render(expand.Request.Command)
 	}
 	_, err := io.WriteString(a.stdout, text)
-	for _, replied := range onReplied {
-		replied(reply.Ref, text)
-	}
+	a.BookExpansion(reply.Ref, text)
 	if err == nil && !reply.Found {
 		return noMatch
 	}

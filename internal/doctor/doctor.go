@@ -3,6 +3,7 @@ package doctor
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/install"
+	"github.com/pleat/pleat/internal/ollama"
 	"github.com/pleat/pleat/internal/rewrite"
 	"github.com/pleat/pleat/internal/settings"
 	"github.com/pleat/pleat/internal/shell"
@@ -39,6 +41,14 @@ func Report(check, fine string, problems ...error) []Finding {
 		return []Finding{{check, true, fine}}
 	}
 	return findings
+}
+
+// Ollama checks that the embedding model answers, if one is named.
+func Ollama(ctx context.Context, s *settings.Settings) []Finding {
+	if s.EmbedModel == "" {
+		return Report("ollama", "not used; to rank by meaning too, set PLEAT_EMBED_MODEL")
+	}
+	return Report("ollama", s.EmbedModel+" answers", ollama.Check(ctx, s))
 }
 
 // Settings checks the settings and the user's own compactors.

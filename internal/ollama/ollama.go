@@ -84,12 +84,8 @@ func Connect(ctx context.Context, s *settings.Settings) (*Model, error) {
 	return m, nil
 }
 
-// Check reports what stands between the settings and a working model, and the
-// next move. With no model named there is nothing to check.
+// Check reports what stands between the settings and a working model, and the next move.
 func Check(ctx context.Context, s *settings.Settings) error {
-	if s.EmbedModel == "" {
-		return nil
-	}
 	ctx, cancel := context.WithTimeout(ctx, s.EmbedTimeout)
 	defer cancel()
 	m, err := Connect(ctx, s)

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"strings"
 	"time"
 
 	"github.com/pleat/pleat/cas"
@@ -29,9 +30,11 @@ func (p *Pipeline) book(r Request, result Result) {
 	p.Ledger.Book(entry)
 }
 
-// BookExpansion charges an answer to the display of ref, or to none if that is zero.
+// BookExpansion charges an answer to the display of ref, or to none if that is
+// zero. Like a baseline, it counts for no more than the host would show.
 func (p *Pipeline) BookExpansion(ref cas.Ref, answer string) {
-	p.Ledger.Book(ledger.Entry{Time: time.Now(), Kind: ledger.Expansion, Ref: ref, Shown: sizeOf(answer)})
+	shown := p.Host.Baseline(sizeOf(answer), strings.Count(answer, "\n"), false, 0)
+	p.Ledger.Book(ledger.Entry{Time: time.Now(), Kind: ledger.Expansion, Ref: ref, Shown: shown})
 }
 
 func sizeOf(text string) ledger.Size {

@@ -1,0 +1,262 @@
+package query
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/internal/failure"
+	"github.com/pleat/pleat/internal/lines"
+)
+
+// A fault is one failing test or error of a run.
+type fault struct {
+	Span
+	line   int // names it
+	detail int // explains it, or 0
+	// identity is the same for it in any run. wording also has what an edit may
+	// change without fixing it: the values in its message.
+	identity, wording string
+	short             bool // identity lacks the test's file or suite
+}
+
+const (
+	// maxFaults bounds the work on an output that is nothing but errors.
+	maxFaults        = 50_000
+	maxReportLines   = 500
+	maxWordingLines  = 12
+	maxIdentityBytes = 600
+)
+
+// faults lists the failures of an output, each once however often it is
+// reported. A bare verdict counts only when nothing else explains it.
+func faults(doc *lines.Doc) (found []fault, complete bool) {
+	f := faultFinder{doc: doc, report: failure.Scan(doc), known: map[string]int{}, logs: map[string]Span{}, suites: map[string]bool{}}
+	for n := 1; n <= doc.Len() && len(f.found) < maxFaults; n++ {
+		n = f.read(n)
+	}
+	if len(f.found) == 0 {
+		for _, n := range f.verdicts[:min(len(f.verdicts), maxFaults)] {
+			f.addError(n)
+		}
+	}
+	return f.found, len(f.found) < maxFaults
+}
+
+type faultFinder struct {
+	doc      *lines.Doc
+	report   *failure.Report
+	found    []fault
+	verdicts []int
+	// known finds a test in found by its name or the end of it, and an error by its text.
+	known map[string]int
+	// logs are what each Go test printed last, which -v shows before its verdict.
+	logs   map[string]Span
+	suites map[string]bool
+	file   string // of the jest tests that follow
+}
+
+func (f *faultFinder) text(n int) string {
+	text := strings.TrimSpace(f.doc.Text(n))
+	return strings.TrimPrefix(text[:min(len(text), maxIdentityBytes)], "##[error]")
+}
+
+func (f *faultFinder) indent(n int) int { return blockFinder{f.doc}.indent(n) }
+
+// read takes what starts on line n, and returns its last line.
+func (f *faultFinder) read(n int) int {
+	kind, text := f.report.Kind(n), f.text(n)
+	if name, ok := goTestAt(text); ok {
+		return f.readGoLog(n, name)
+	}
+	if suite, ok := strings.CutPrefix(text, "▶ "); ok {
+		f.suites[strings.Join(nameWords(suite), " ")] = true
+	}
+	m, mentioned := readMention(text)
+	switch {
+	case kind <= failure.Scaffold || !mentioned && (!kind.IsFailure() || isAside(text)):
+	case isVerdict(text) || !mentioned && kind > failure.Failed:
+		if f.verdicts = append(f.verdicts, n); strings.HasPrefix(text, "FAIL ") {
+			f.file = strings.Fields(text)[1]
+		}
+	case mentioned:
+		return f.addTest(n, m)
+	case kind == failure.Failed:
+		return f.addTest(n, mention{words: nameWords(text)})
+	default:
+		f.addError(n)
+	}
+	return n
+}
+
+// isAside recognises lines that have the shape of an error but report none.
+func isAside(text string) bool {
+	first, _, _ := strings.Cut(text, " ")
+	return first == "Traceback" || strings.Contains(first, ".py::") || strings.Contains(text, ": warning: ") ||
+		strings.HasPrefix(text, "The above exception") || strings.HasPrefix(text, "During handling of")
+}
+
+func goTestAt(text string) (name string, ok bool) {
+	for _, lead := range [...]string{"=== RUN ", "=== CONT ", "=== NAME "} {
+		if name, ok = strings.CutPrefix(text, lead); ok {
+			break
+		}
+	}
+	return strings.TrimSpace(name), ok
+}
+
+func (f *faultFinder) readGoLog(n int, name string) int {
+	last := n
+	for last < f.doc.Len() && f.indent(last+1) > 0 && !strings.HasPrefix(f.text(last+1), "--- ") {
+		last++
+	}
+	if last > n {
+		f.logs[name] = Span{First: n + 1, Last: last}
+	}
+	return last
+}
+
+// addTest records the test mentioned on line n, and returns the last line of its report.
+func (f *faultFinder) addTest(n int, m mention) int {
+	text := f.text(n)
+	test := fault{Span: Span{First: n, Last: f.reportEnd(n, m.style.title)}, line: n, short: m.style.short}
+	end, body := test.Last, Span{First: n + 1, Last: test.Last}
+	if strings.HasPrefix(text, "● ") {
+		m.words = append(nameWords(f.file), m.words...)
+	}
+	test.identity = strings.Join(m.words, " ")
+	rest, isGo := strings.CutPrefix(text, "--- FAIL: ")
+	if isGo {
+		name, _, _ := strings.Cut(rest, " ")
+		f.suites[path.Dir(name)] = true
+		if log, logged := f.logs[name]; logged && end == n {
+			body, test.First = log, log.First
+		}
+		if body.First > body.Last && (f.suites[name] || f.indent(n+1) > f.indent(n)) {
+			return end // only its subtests failed
+		}
+	}
+	if !isGo && f.suites[test.identity] && end == n || strings.Contains(f.doc.Slice(test.Span), "'subtestsFailed'") {
+		return end
+	}
+	test.detail, test.wording = f.explain(body, isGo)
+	test.wording = cmp.Or(test.wording, withoutPositions(steady(m.message)))
+	f.merge(test, m.words)
+	return end
+}
+
+// reportEnd returns the last line that explains the test on line n.
+func (f *faultFinder) reportEnd(n int, titled bool) int {
+	last, depth := n, f.indent(n)
+	for at := n + 1; at <= min(f.doc.Len(), n+maxReportLines); at++ {
+		kind, text := f.report.Kind(at), f.text(at)
+		_, mentioned := readMention(text)
+		inside := f.indent(at) > depth
+		switch {
+		case text == "":
+			continue
+		case mentioned, kind == failure.Scaffold, strings.HasPrefix(text, "--- "), strings.HasPrefix(text, "==="):
+			return last
+		case !inside && (kind >= failure.Failed || kind == failure.Pass || strings.HasPrefix(text, "[INFO]") || kind == failure.Cause && isVerdict(text)):
+			return last
+		case !inside && !titled && (at > n+1 || !strings.HasPrefix(text, "panic: ")):
+			return last
+		case inside || kind > failure.Plain:
+			last = at
+		}
+	}
+	return last
+}
+
+// explain returns the line of a report that says most, and the wording of all that
+// say anything. A Go test's log has no mark on its errors, which tend to come last.
+func (f *faultFinder) explain(body Span, lastWins bool) (detail int, wording string) {
+	var said []string
+	best := failure.Blank
+	for n := body.First; n <= body.Last; n++ {
+		kind, text := min(f.report.Kind(n), failure.Cause), f.text(n)
+		switch {
+		case kind == failure.Blank || isAside(text):
+			continue
+		case strings.HasPrefix(text, "E  "): // pytest's own mark outranks the source that it quotes
+			kind = failure.Failed
+		}
+		// These only introduce the message under them.
+		if kind == failure.Cause && n < body.Last && (text == "error: |-" || strings.HasPrefix(text, "thread '")) {
+			n++
+		}
+		if kind >= failure.Detail && len(said) < maxWordingLines {
+			said = append(said, withoutPositions(steady(f.text(n))))
+		}
+		// With no message in the report, its last line is the best guess.
+		if kind = max(kind, failure.Warning); kind > best || kind == best && (lastWins || best == failure.Warning) {
+			detail, best = n, kind
+		}
+	}
+	if detail > 0 && len(said) == 0 {
+		said = append(said, withoutPositions(steady(f.text(detail))))
+	}
+	return detail, strings.Join(said, "\n")
+}
+
+// merge adds a test, or what this mention adds to an earlier one. A runner may
+// name a test in full in one place and by its last words in another.
+func (f *faultFinder) merge(test fault, words []string) {
+	endings := make([]string, len(words))
+	for from := range words {
+		endings[from] = strings.Join(words[from:], " ")
+	}
+	same := slices.IndexFunc(endings, func(ending string) bool {
+		i, ok := f.known[ending]
+		if ok && f.found[i].identity == ending {
+			return ending == test.identity || f.found[i].short
+		}
+		return ok && ending == test.identity && test.short
+	})
+	i := len(f.found)
+	if same < 0 {
+		f.found = append(f.found, test)
+	} else {
+		i = f.known[endings[same]]
+	}
+	first := &f.found[i]
+	if first.detail == 0 && test.detail > 0 {
+		first.Span, first.detail, first.wording = test.Span, test.detail, test.wording
+	}
+	first.wording = cmp.Or(first.wording, test.wording)
+	if len(test.identity) > len(first.identity) {
+		first.identity, first.line, first.short = test.identity, test.line, test.short
+	}
+	for _, ending := range endings {
+		if _, taken := f.known[ending]; !taken || ending == test.identity {
+			f.known[ending] = i
+		}
+	}
+}
+
+func (f *faultFinder) addError(n int) {
+	text := f.text(n)
+	if text == "" {
+		return
+	}
+	// Some tools name the file on the line below, and some as a heading.
+	if below := f.text(n + 1); strings.HasPrefix(below, "--> ") {
+		text += " " + below
+	} else if head := (blockFinder{f.doc}).parent(n); text[0]-'0' < 10 && head > 0 {
+		text = f.text(head) + ":" + text
+	}
+	text = steady(text)
+	if _, repeated := f.known[text]; repeated {
+		return
+	}
+	f.known[text] = len(f.found)
+	span := lines.One(n)
+	for _, at := range block(f.doc, n) {
+		if kind := f.report.Kind(at); kind < failure.Cause && kind != failure.Warning && (at > n || isFrame(kind)) {
+			span = Span{First: min(span.First, at), Last: max(span.Last, at)}
+		}
+	}
+	wording := withoutPositions(text)
+	f.found = append(f.found, fault{Span: span, line: n, identity: withoutNumbers(wording), wording: wording})
+}
