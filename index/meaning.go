@@ -7,18 +7,19 @@ import (
 
 // These are guesses that the question benchmark bears out, with all-MiniLM-L6-v2.
 const (
-	// minNearness is how far the best line must stand out for meaning alone to
-	// answer, from 0 for the average line to 1 for the question itself.
-	minNearness = 0.33
-	maxNear     = 40
+	// How far the best line must stand out for meaning alone to answer, or to
+	// guess, from 0 for the average line to 1 for the question itself.
+	answerNearness, guessNearness = 0.33, 0.2
+	maxNear                       = 40
 )
 
 // byMeaning ranks lines by how near their vectors are to the question's. It is
-// trusted less the better the other rankings have done.
-func (r *ranking) byMeaning(question string, byWords, byFailure []Hit) ranked {
+// trusted less the better the other rankings have done. It reports whether
+// its best line would answer on its own.
+func (r *ranking) byMeaning(question string, answered, byFailure bool) (_ ranked, near bool) {
 	asked := r.meaning.questions[question]
 	if asked == nil {
-		return ranked{}
+		return ranked{}, false
 	}
 	// Of the lines with one wording, the one that the question's words favour stands for all.
 	lineOf := make([]int, len(r.lengths))
@@ -45,10 +46,10 @@ func (r *ranking) byMeaning(question string, byWords, byFailure []Hit) ranked {
 	}
 	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Score <= 0 })
 	sortHits(hits)
-	alone := len(byWords)+len(byFailure) == 0
-	if len(hits) == 0 || alone && (hits[0].Score < minNearness || r.lacksName() || r.AboutFailure) {
-		return ranked{}
+	if len(hits) == 0 || !answered && (hits[0].Score < guessNearness || r.lacksName() || r.AboutFailure) {
+		return ranked{}, false
 	}
+	near = hits[0].Score >= answerNearness
 	hits = hits[:min(len(hits), maxNear)]
 	for i, hit := range hits {
 		hits[i].Score = hit.Score * math.Pow(0.96, float64(i))
@@ -58,15 +59,10 @@ func (r *ranking) byMeaning(question string, byWords, byFailure []Hit) ranked {
 	}
 	sortHits(hits)
 	switch {
-	case len(byFailure) > 0 || slices.ContainsFunc(r.matches, func(m match) bool { return len(m.exact) > 0 }):
-		return ranked{hits, 0.5}
+	case byFailure || slices.ContainsFunc(r.matches, func(m match) bool { return len(m.exact) > 0 }):
+		return ranked{hits, 0.5}, near
 	case len(r.absent()) == 0:
-		return ranked{hits, 0.85}
+		return ranked{hits, 0.85}, near
 	}
-	return ranked{hits, 1.1}
-}
-
-// lacksName reports whether the question is about a name or value that the text does not have.
-func (r *ranking) lacksName() bool {
-	return slices.ContainsFunc(r.matches, func(m match) bool { return m.Literal && m.best == 0 })
+	return ranked{hits, 1.1}, near
 }

@@ -24,8 +24,10 @@ type Hit struct {
 
 // A Result is what a question found.
 type Result struct {
-	// Hits are best first. There are none when nothing is relevant.
+	// Hits are best first.
 	Hits []Hit
+	// Relevant is false when the text has too little of the question. Any Hits are then guesses.
+	Relevant bool
 	// Absent are the names and words of the question that the text lacks.
 	Absent []string
 }
@@ -37,16 +39,19 @@ func (x *Index) Search(text string, within ...Span) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot search the index: %w; use --grep", err)
 	}
-	result := Result{Absent: r.absent()}
 	var byWords, byFailure []Hit
-	if r.relevant() {
-		byWords = r.diversify(r.best())
-	}
 	if r.AboutFailure {
 		byFailure = r.failures()
 	}
-	result.Hits = fuse(ranked{byWords, r.wordsWeight(byFailure)}, ranked{byFailure, 1}, r.byMeaning(text, byWords, byFailure))
-	return result, nil
+	if r.relevant() || len(byFailure) == 0 && r.worthGuessing() {
+		byWords = r.diversify(r.best())
+	}
+	sure := r.relevant() && len(byWords) > 0 || len(byFailure) > 0
+	byMeaning, near := r.byMeaning(text, sure, len(byFailure) > 0)
+	hits := fuse(ranked{byWords, r.wordsWeight(byFailure)}, ranked{byFailure, 1}, byMeaning)
+	// A question about a tool that the text never names gets only a guess.
+	unnamed := slices.ContainsFunc(r.matches, func(m match) bool { return m.Proper && m.Subject() && m.best == 0 })
+	return Result{Hits: hits, Relevant: len(byFailure) > 0 || (sure || near) && !unnamed, Absent: r.absent()}, nil
 }
 
 // A ranking is one question under way.
@@ -149,7 +154,8 @@ func (r *ranking) relevant() bool {
 	var asked, found float64
 	for _, m := range r.matches {
 		weight := m.Weight
-		if m.Vague() {
+		// A line can give a version or a size without that word.
+		if m.Vague() || m.best == 0 && m.NamesShape() {
 			weight /= 10
 		}
 		switch asked += weight; {
@@ -160,6 +166,16 @@ func (r *ranking) relevant() bool {
 		}
 	}
 	return found > 0 && found >= asked*0.35
+}
+
+// worthGuessing reports whether the text has any of the question's subject, and no name that it lacks.
+func (r *ranking) worthGuessing() bool {
+	return !r.lacksName() && slices.ContainsFunc(r.matches, func(m match) bool { return m.best > 0 && m.Subject() })
+}
+
+// lacksName reports whether the question is about a name or value that the text does not have.
+func (r *ranking) lacksName() bool {
+	return slices.ContainsFunc(r.matches, func(m match) bool { return m.Name() && m.best == 0 })
 }
 
 const (
@@ -236,7 +252,7 @@ func (r *ranking) failures() (hits []Hit) {
 	}
 	top := max(slices.Max(r.scores), 1)
 	for _, clue := range r.clues {
-		if r.covers(clue.Line) {
+		if r.covers(clue.Line) && r.kinds[clue.Line] != failure.Blank {
 			hits = append(hits, Hit{clue.Line, clue.Score * (1 + float64(r.scores[clue.Line]/top)/2)})
 		}
 	}

@@ -53,8 +53,9 @@ type AskOptions struct {
 // An Answer is the lines that one question found, in the output's order.
 type Answer struct {
 	Question string `json:"question"`
-	Found    bool   `json:"found"`
-	Lines    []Line `json:"lines"`
+	// Found is false when nothing is relevant. Any Lines are then guesses.
+	Found bool   `json:"found"`
+	Lines []Line `json:"lines"`
 	// Above are the best lines for this question that an earlier answer has shown.
 	Above []int `json:"shown_above,omitempty"`
 	// Absent are the names and words of the question that the output lacks.
@@ -70,6 +71,8 @@ type Answers struct {
 const (
 	answerBudget  Tokens = 1000
 	furtherBudget Tokens = 700
+	// guessBudget is less than the turn that a right guess saves.
+	guessBudget Tokens = 450
 )
 
 // Ask answers questions from x, the index of this output. No line is shown twice.
@@ -101,11 +104,15 @@ func (s *selector) page(questions []string, results []index.Result, budget Token
 		if len(questions) > 1 {
 			heading = "## " + strings.Join(strings.Fields(q), " ") + "\n"
 		}
-		answer := Answer{Question: q, Found: len(results[i].Hits) > 0, Absent: results[i].Absent}
+		answer := Answer{Question: q, Found: results[i].Relevant, Absent: results[i].Absent}
 		// What one answer leaves unspent goes to those after it.
 		share := budget/Tokens(len(questions)-i) - costOf(heading+answer.remark())
 		var rest []Span
-		answer.Lines, answer.Above, rest = s.choose(q, results[i].Hits, share)
+		if answer.Found {
+			answer.Lines, answer.Above, rest = s.choose(q, results[i].Hits, share)
+		} else if s.current == 1 {
+			answer.Lines, _, _ = s.choose(q, results[i].Hits, min(share, guessBudget))
+		}
 		section := heading + numbered(answer.Lines) + answer.remark()
 		text.WriteString(section)
 		budget -= costOf(section)
@@ -119,7 +126,10 @@ func (s *selector) page(questions []string, results []index.Result, budget Token
 func (a Answer) remark() string {
 	const mostNamed = 5
 	var remarks []string
-	if !a.Found {
+	switch {
+	case !a.Found && len(a.Lines) > 0:
+		remarks = append(remarks, "nothing relevant for sure; these lines come nearest")
+	case !a.Found:
 		remarks = append(remarks, "nothing relevant")
 	}
 	if len(a.Above) > 0 {

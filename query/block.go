@@ -16,6 +16,9 @@ const maxReach = 60
 // line that stands alone.
 func block(doc *lines.Doc, n int) []int {
 	b := blockFinder{doc}
+	if b.indent(n) < 0 {
+		return nil
+	}
 	var found []int
 	head := b.parent(n)
 	below := b.nested(n)

@@ -92,5 +92,8 @@ func bestLines(blob index.Blob, question string, budget Tokens) (Page, error) {
 	}
 	defer func() { _ = x.Close() }()
 	answers, err := New(data).Ask(x, []string{question}, AskOptions{Budget: max(budget, minShare/2)})
-	return Page{Text: numbered(answers.Lines), Lines: answers.Lines}, err
+	if err != nil || !answers.Each[0].Found {
+		return Page{}, err
+	}
+	return Page{Text: numbered(answers.Lines), Lines: answers.Lines}, nil
 }

@@ -35,7 +35,7 @@ func (e *expansion) ask(ctx context.Context) error {
 	}
 	e.show(answers.Page)
 	e.reply.Answers = answers.Each
-	e.reply.Found = len(answers.Lines) > 0
+	e.reply.Found = slices.ContainsFunc(answers.Each, func(a query.Answer) bool { return a.Found && len(a.Lines)+len(a.Above) > 0 })
 	if !e.reply.Found && e.Page > 1 {
 		e.reply.Notes = append(e.reply.Notes, "the earlier pages had every relevant line")
 	}

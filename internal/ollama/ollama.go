@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"runtime"
 	"strings"
 	"time"
 
@@ -116,7 +117,13 @@ func (m *Model) embed(ctx context.Context, prefix string, texts []string) ([][]f
 	for i, text := range texts {
 		input[i] = prefix + text
 	}
-	response, err := m.client.Embed(ctx, &api.EmbedRequest{Model: m.name, Input: input})
+	request := &api.EmbedRequest{Model: m.name, Input: input}
+	if isLoopback(m.host) {
+		// Ollama's threads spin while they wait for one another, so with one on each
+		// core, a build that takes a core slows embedding about sixty times.
+		request.Options = map[string]any{"num_thread": max(1, runtime.NumCPU()/4)}
+	}
+	response, err := m.client.Embed(ctx, request)
 	if err != nil {
 		return nil, m.explain(ctx, err)
 	}

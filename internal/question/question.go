@@ -36,6 +36,8 @@ type Concept struct {
 	Weight float64
 	// Part is set for a word that came out of a literal.
 	Part bool
+	// Proper is set for a word that has a capital inside a sentence, as the name of a tool does.
+	Proper bool
 }
 
 // The weights are guesses that the question benchmark bears out.
@@ -57,8 +59,10 @@ func Parse(text string) Question {
 		q.add(Concept{Text: quoted, Literal: true, Weight: 1})
 	}
 	phrases, spent := phrasesIn(lower)
+	opening := true
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("，。？、：", r) }) {
-		q.addField(field, spent)
+		q.addField(field, spent, opening)
+		opening = strings.ContainsAny(field[len(field)-1:], ".?!:")
 	}
 	for _, phrase := range phrases {
 		q.add(phrase)
@@ -96,7 +100,8 @@ func quotations(text string) (quoted []string) {
 }
 
 // addField adds what lies between two spaces. Words in spent belong to a phrase.
-func (q *Question) addField(field string, spent []string) {
+// An opening field starts a sentence.
+func (q *Question) addField(field string, spent []string, opening bool) {
 	field = strings.TrimFunc(field, func(r rune) bool {
 		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	})
@@ -106,7 +111,7 @@ func (q *Question) addField(field string, spent []string) {
 	if strings.IndexFunc(field, func(r rune) bool { return terms.Unspaced(string(r)) }) >= 0 {
 		for identifier := range terms.Identifiers(field) {
 			if !terms.Unspaced(identifier) {
-				q.addField(identifier, spent)
+				q.addField(identifier, spent, opening)
 				continue
 			}
 			for _, pair := range terms.AppendWords(nil, identifier) {
@@ -133,13 +138,25 @@ func (q *Question) addField(field string, spent []string) {
 		}
 		c := Concept{Text: lower, Term: terms.Stem(word), Weight: weight, Part: compound}
 		if !compound {
-			c.Synonyms = synonyms(c.Term)
+			c.Synonyms = append(synonyms(c.Term), withoutPrefix(lower)...)
+			c.Proper = !opening && word[0]-'A' < 26 && word[1:] == lower[1:]
 		}
 		if among(vagueWords, lower) || slices.Contains(spent, lower) {
 			c.Weight *= vagueWeight
 		}
 		q.add(c)
 	}
+}
+
+// withoutPrefix returns the term for "format" from "reformatting", or nothing.
+func withoutPrefix(word string) []string {
+	const shortestRest = 5
+	for _, prefix := range [...]string{"re", "un", "pre", "mis", "sub", "auto"} {
+		if rest, ok := strings.CutPrefix(word, prefix); ok && len(terms.Stem(rest)) >= shortestRest {
+			return []string{terms.Stem(rest)}
+		}
+	}
+	return nil
 }
 
 func (q *Question) add(c Concept) {
@@ -156,6 +173,16 @@ func (q *Question) add(c Concept) {
 
 // Vague reports whether c says little about the subject.
 func (c Concept) Vague() bool { return c.Weight <= vagueWeight }
+
+// Name reports whether c is a name or value, and not just words with a hyphen.
+func (c Concept) Name() bool {
+	return c.Literal && strings.ContainsFunc(c.Text, func(r rune) bool { return r != '-' && !unicode.IsLower(r) })
+}
+
+// NamesShape reports whether c is a word for a kind of value, such as "version".
+func (c Concept) NamesShape() bool {
+	return slices.ContainsFunc(shapeCues[:], func(cue shapeCue) bool { return among(" "+cue.words+" ", c.Text) })
+}
 
 // Subject reports whether c names something, beyond the fact of failure.
 func (c Concept) Subject() bool { return !c.Vague() && !among(" "+failureCues+" ", c.Text) }
@@ -178,10 +205,13 @@ const failureCues = "fail fails failed failing failure failures error errors err
 
 var foreignFailureCues = []string{"失败", "失敗", "错误", "錯誤", "报错", "エラー", "실패", "오류", "ошибк", "fehler", "fehlgeschlagen", "erreur", "échec", "échou", "falló", "fallo"}
 
-var shapeCues = [...]struct {
+// A shapeCue lists the words that ask for a kind of value.
+type shapeCue struct {
 	shape terms.Shape
 	words string
-}{
+}
+
+var shapeCues = [...]shapeCue{
 	{terms.Version, "version versions release tag"},
 	{terms.Duration, "how_long how_fast how_slow how_quickly duration durations elapsed slowest longest fastest seconds minutes much_time timing"},
 	{terms.Size, "how_big how_large how_heavy size sizes bytes kilobytes megabytes gigabytes largest biggest much_memory much_ram much_disk much_space much_storage much_data"},

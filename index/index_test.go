@@ -1,0 +1,129 @@
+package index
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pleat/pleat/cas"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// stored puts text in store and opens its index.
+func stored(t *testing.T, store *cas.Store, text string) *Index {
+	x := must(Open(store, must(store.Put([]byte(text))), []byte(text)))
+	t.Cleanup(func() { _ = x.Close() })
+	return x
+}
+
+func bestLine(x *Index, question string) int {
+	if result := must(x.Search(question)); result.Relevant {
+		return result.Hits[0].Line
+	}
+	return 0
+}
+
+func TestQuestionsFindTheirLine(t *testing.T) {
+	cases := [][2]string{
+		{"parse config file", "calling parseConfigFile"},
+		{"maxRetryCount", "max_retry_count = 3"},
+		{"billing/invoice.go", "loaded src/billing/invoice.go"},
+		{"OrderService", "bean com.acme.OrderService is ready"},
+		{"who has 2.31.0", "requests==2.31.0"},
+		{"migrating schemas", "schema migrated"},
+		{"certifcate", "certificate renewed"},
+		{"数据库", "无法连接数据库服务器"},
+		{"linking", "lin\x1b[32mk\x1b[0med the program"},
+		{"how much RAM", "Total memory: 16 GB"},
+		{"reformatting", "format applied"},
+		{"chunk 777", "sent chunk 777"},
+	}
+	var log []string
+	for n := range 1000 {
+		if log = append(log, fmt.Sprintf("sent chunk %d", n)); n%50 == 0 && n/50 < len(cases)-1 {
+			log = append(log, cases[n/50][1])
+		}
+	}
+	for name, text := range map[string]string{
+		"plain":        strings.Join(log, "\n"),
+		"CRLF and BOM": "\ufeff" + strings.Join(log, "\r\n"),
+		"time stamps":  "2026-03-01T09:30:00.0000777Z " + strings.Join(log, "\n2026-03-01T09:30:00.0000777Z "),
+	} {
+		for _, store := range []*cas.Store{cas.Open(t.TempDir(), cas.Limits{}), nil} {
+			x := must(New([]byte(text)))
+			if store != nil {
+				x = stored(t, store, text)
+			}
+			for _, c := range cases {
+				if got, want := bestLine(x, c[0]), slices.Index(log, c[1])+1; got != want {
+					t.Errorf("%s: %q finds line %d, want %d", name, c[0], got, want)
+				}
+			}
+			if len(x.lengths) != len(cases)+1 {
+				t.Errorf("%s: %d templates, want one for each wording", name, len(x.lengths)-1)
+			}
+		}
+	}
+}
+
+func TestLittleInCommonGivesOnlyAGuess(t *testing.T) {
+	x := must(New([]byte("fetching sources\nsigning the archive\n")))
+	for question, wantGuess := range map[string]bool{
+		"is the nightly Windows driver signed": true, "kubernetes ingress": false, "is the nightly Windows driver_v2 signed": false, "why did it fail": false,
+	} {
+		if result := must(x.Search(question)); result.Relevant || len(result.Hits) > 0 != wantGuess {
+			t.Errorf("%q gives %+v", question, result)
+		}
+	}
+}
+
+func TestDamagedIndexIsRebuilt(t *testing.T) {
+	const text = "fetching sources\nlinking the program\n"
+	store := cas.Open(t.TempDir(), cas.Limits{})
+	dir := store.DerivedDir(stored(t, store, text).digest)
+	damaged := 0
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data := must(os.ReadFile(path))
+		data[len(data)/2] ^= 0xff
+		damaged++
+		if err := os.Remove(path); err != nil { // an open index has it mapped
+			return err
+		}
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			return err
+		}
+		if bestLine(stored(t, store, text), "linking") != 2 || slices.Equal(must(os.ReadFile(path)), data) {
+			t.Errorf("the index was not rebuilt after damage to %s", entry.Name())
+		}
+		return nil
+	})
+	if err != nil || damaged < 3 {
+		t.Errorf("damaged %d files: %v", damaged, err)
+	}
+}
+
+func FuzzTable(f *testing.F) {
+	f.Add(must(New([]byte("one\nerror: two\n"))).encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		decoded, err := decodeTable(data)
+		if err != nil {
+			return
+		}
+		if again, err := decodeTable(decoded.encode()); err != nil || !slices.Equal(again.encode(), decoded.encode()) {
+			t.Errorf("the table changes when it is saved again: %v", err)
+		}
+	})
+}
