@@ -8,9 +8,8 @@
 # Everything lives in .tools/. PLEAT_TEST_OLLAMA_PORT chooses the loopback port.
 set -euo pipefail
 
-tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
-ollama=$tools/ollama/bin/ollama
-home=$tools/ollama-home
+root=$(cd "$(dirname "$0")/.." && pwd)
+home=$root/.tools/ollama-home
 host=127.0.0.1:${PLEAT_TEST_OLLAMA_PORT:-11533}
 model=all-minilm-l6-v2
 source=${HF_ENDPOINT:-https://huggingface.co}/sentence-transformers/all-MiniLM-L6-v2/resolve/main
@@ -20,22 +19,16 @@ api() { curl --fail --silent --show-error --noproxy '*' "http://$host/api/$1" "$
 answers() { api version --max-time 2 >/dev/null 2>&1; }
 
 # The command line is checked too, since a pid can be reused.
-running() { [ -f "$home/pid" ] && [ "$(ps -ww -o args= -p "$(cat "$home/pid")")" = "$ollama serve" ]; }
-
-install() {
-	[ -x "$ollama" ] && return
-	command -v micromamba >/dev/null ||
-		fail "micromamba is not on PATH; install it (https://mamba.readthedocs.io) and run this again"
-	micromamba create --yes --quiet --root-prefix "$tools/mamba" --prefix "$tools/ollama" \
-		--override-channels --channel conda-forge 'ollama=*=cpu*' >&2
-}
+running() { [ -f "$home/pid" ] && [[ $(ps -ww -o args= -p "$(cat "$home/pid")") == "$root"/.tools/*"/ollama serve" ]]; }
 
 serve() {
 	running && return
 	answers && fail "another server has $host; set PLEAT_TEST_OLLAMA_PORT to a free port"
+	local bin
+	bin=$("$root/scripts/conda-tool.sh" 'ollama=0.24.0=cpu*')
 	mkdir -p "$home"
 	env -i PATH="$PATH" HOME="$home" OLLAMA_HOST="$host" OLLAMA_NO_CLOUD=1 \
-		nohup "$ollama" serve </dev/null >"$home/log" 2>&1 &
+		nohup "$bin/ollama" serve </dev/null >"$home/log" 2>&1 &
 	echo $! >"$home/pid"
 	for _ in $(seq 120); do
 		answers && return
@@ -74,7 +67,6 @@ stop() {
 
 case ${1:-} in
 start)
-	install
 	serve
 	trap stop EXIT # no server is left behind by a failed import
 	import_model
