@@ -29,14 +29,15 @@ const lineWidth = 360
 // A previewer chooses the lines of an output that is too large to show.
 type previewer struct {
 	*folder
-	in    compact.Input
-	noise compact.Result
-	clues []failure.Clue
+	in      compact.Input
+	noise   compact.Result
+	isNoise func(n int) bool
+	clues   []failure.Clue
 }
 
 // preview plans the largest preview that the limits allow.
 func (f *folder) preview(in compact.Input, noise compact.Result) plan {
-	v := previewer{folder: f, in: in, noise: noise}
+	v := previewer{folder: f, in: in, noise: noise, isNoise: covering(noise.Omitted)}
 	budget, ceiling := v.budgets()
 	if noise.Summarise == nil {
 		v.clues = v.findClues()
@@ -93,7 +94,7 @@ func (v previewer) findClues() []failure.Clue {
 	case v.Mode == Entropy:
 		// Distinct failures still come first: no mode hides them for the merely rare.
 		var clues []failure.Clue
-		for _, c := range v.in.Failures.Evidence() {
+		for _, c := range v.in.Failures.EvidenceBeside(v.isNoise) {
 			if c.Distinct {
 				clues = append(clues, c)
 			}
@@ -103,7 +104,7 @@ func (v previewer) findClues() []failure.Clue {
 		}
 		return clues
 	}
-	return v.in.Failures.Evidence()
+	return v.in.Failures.EvidenceBeside(v.isNoise)
 }
 
 // declarations are the unindented lines of source code: its table of contents.
@@ -121,7 +122,7 @@ func declarations(doc *lines.Doc) []failure.Clue {
 }
 
 func (v previewer) within(budget, ceiling Tokens) plan {
-	s := newSelection(v.folder, v.noise.Omitted, render.Style{Width: min(lineWidth, max(40, int(budget))), Focus: failure.Focus})
+	s := newSelection(v.folder, v.isNoise, render.Style{Width: min(lineWidth, max(40, int(budget))), Focus: failure.Focus})
 	p := plan{label: Folded, name: cmp.Or(v.noise.Name, "fold")}
 	var outline []string
 	if v.noise.Summarise != nil && budget > 0 {
@@ -129,7 +130,7 @@ func (v previewer) within(budget, ceiling Tokens) plan {
 		s.shown, outline = summary.Shown, summary.Outline
 	} else {
 		v.choose(s, budget, ceiling)
-		s.bridge(budget)
+		s.bridge(v.in.Failures, budget)
 	}
 	var hidden int
 	p.gaps, hidden = v.labelGaps(s.shown)
@@ -144,10 +145,15 @@ func (v previewer) within(budget, ceiling Tokens) plan {
 }
 
 func (v previewer) choose(s *selection, budget, ceiling Tokens) {
+	add := func(c failure.Clue, limit Tokens) {
+		if place := v.in.Failures.Place(c.Line); place == 0 || s.add(place, limit) {
+			s.add(c.Line, limit)
+		}
+	}
 	const first = 3 // the best clues outrank even the last line
 	for _, c := range v.clues[:min(first, len(v.clues))] {
 		if v.in.Failures.Kind(c.Line).IsFailure() {
-			s.add(c.Line, budget)
+			add(c, budget)
 		}
 	}
 	last := v.in.Failures.End()
@@ -157,12 +163,18 @@ func (v previewer) choose(s *selection, budget, ceiling Tokens) {
 	}
 	for _, c := range v.clues {
 		if c.Score >= failure.Worthwhile || v.Budget > 0 || v.Mode == Reference {
-			s.add(c.Line, budget)
+			add(c, budget)
+		}
+	}
+	// Names come first as a preview grows, but leave room for their causes.
+	for _, c := range v.clues {
+		if c.Distinct && v.in.Failures.Kind(c.Line) == failure.Failed {
+			add(c, budget+(ceiling-budget)*2/3)
 		}
 	}
 	for _, c := range v.clues {
 		if c.Distinct {
-			s.add(c.Line, ceiling)
+			add(c, ceiling)
 		}
 	}
 	// An output with nothing to point at is best known by its ends.
@@ -193,17 +205,17 @@ func (v previewer) bestFailure(s *selection) int {
 // labelGaps returns what shown leaves out, and how many failure lines that
 // hides. A marker counts those in its range, or else names the noise there.
 func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden int) {
-	visible := map[string]bool{}
+	visible := map[failure.Identity]bool{}
 	for _, span := range lines.Merge(append(slices.Clip(shown), v.seen())) {
 		for n := range v.in.Failures.FailureLines(span) {
-			visible[strings.TrimSpace(v.doc.Text(n))] = true
+			visible[v.in.Failures.Identity(n)] = true
 		}
 	}
 	noise := render.Without(v.noise.Omitted, shown)
 	for _, span := range lines.Complement(shown, v.doc.All()) {
 		gap, failures := render.Gap{Span: span}, 0
 		for n := range v.in.Failures.FailureLines(span) {
-			if !visible[strings.TrimSpace(v.doc.Text(n))] {
+			if !visible[v.in.Failures.Identity(n)] {
 				failures++
 			}
 		}

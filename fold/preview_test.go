@@ -32,6 +32,17 @@ func varied(count int, format string) string {
 	return out.String()
 }
 
+// pairs returns format for every two of a few words.
+func pairs(format string) (texts []string) {
+	words := strings.Fields("adds merges splits rounds sorts parses limits clones renders expires retries")
+	for i, first := range words {
+		for _, second := range words[i+1:] {
+			texts = append(texts, fmt.Sprintf(format, first, second))
+		}
+	}
+	return texts
+}
+
 func foldText(t testing.TB, output string, exit int, options Options) Display {
 	t.Helper()
 	return Fold(Redacted([]byte(output), nil), Source{Exit: &exit}, In(cas.Open(t.TempDir(), cas.Limits{})), options)
@@ -96,6 +107,28 @@ func TestPreviewShowsTheCause(t *testing.T) {
 			output: progress + repeat(4, "lib/cart%d.js\n"+repeat(6, "  %d:1  warning  no var  no-var")+"  %[1]d:3  error  Unreachable code  no-unreachable\n") + progress,
 			want:   []string{"0:3  error", "1:3  error", "2:3  error", "3:3  error", "lib/cart0.js"},
 		},
+		"one lint in several files": {
+			output: progress + varied(3, "lib/%s.js\n"+repeat(50, "  %d:1  warning  no var  no-var")+"  60:3  error  Unreachable code  no-unreachable\n") + progress,
+			want:   strings.Fields(varied(3, "lib/%s.js")),
+		},
+		"one message at several places": {
+			output: progress + repeat(3, "error[E0308]: mismatched types\n --> src/lib.rs:1%d:9\n  |\n1%[1]d |     total(row%[1]d)\n  |           ^^^^ expected `u%[1]d`\n") + progress,
+			want:   []string{"lib.rs:10:9", "lib.rs:11:9", "lib.rs:12:9", "total(row2)", "expected `u1`"},
+		},
+		"a diagnostic named by its code": {
+			output: progress + "F841 Local variable `n` is assigned to but never used\n --> m.py:3:5\n" + progress,
+			want:   []string{"F841 Local variable", "m.py:3:5", "failure at line 3001"},
+		},
+		"names that mix the same words": {
+			output: progress + strings.Join(pairs("  ✕ cart %s then %s (3 ms)"), "\n") + "\n",
+			want:   pairs("cart %s then %s (3 ms)"), most: 5000,
+		},
+		"a cause under many names": {
+			output: progress + "____ test_rates ____\n>       assert load() == rates\nE       AssertionError: assert {} == {'eur': 1}\nE         \n" +
+				"E         Right contains 1 more item:\nE         {'eur': 1}\n\ntests/test_rates.py:9: AssertionError\n" + progress +
+				varied(120, "FAILED tests/test_rates.py::test_%s - AssertionError: assert {} == {'eur': 1}"),
+			want: append(strings.Fields(varied(120, "::test_%s")), "assert load()", "Right contains", "test_rates.py:9:"), most: 5000,
+		},
 		"a CI job": {
 			output: stamped("Complete job name: build\n##[group]Run ./check.sh\necho \"error: only a script\"\nshell: bash\n##[endgroup]\n" + progress +
 				"two files need formatting\n##[error]Process completed with exit code 1.\nPost job cleanup.\n" + repeat(40, "error: cache %d was not saved")),
@@ -147,6 +180,14 @@ func TestOverflowSaysWhatIsHiddenAndWhere(t *testing.T) {
 	}
 	if d.TokensShown > defaultThreshold || marked != hidden || !strings.Contains(d.Text, render.Counted(hidden, "failure lines")+" hidden") {
 		t.Errorf("%d hidden, %d marked, in %d tokens:\n%s", hidden, marked, d.TokensShown, d.Text)
+	}
+}
+
+func TestLikeLintsInOtherFilesCountAsHidden(t *testing.T) {
+	d := foldText(t, varied(1500, "lib/%s.js\n  6:3  error  Unreachable code  no-unreachable\n"), 1, Options{})
+	hidden := 1500 - strings.Count(d.Text, "no-unreachable")
+	if !strings.Contains(d.Text, render.Counted(hidden, "failure lines")+" hidden") || strings.Contains(d.Text, "]\n  6:3") {
+		t.Errorf("want %d hidden, and each lint under its file:\n%s", hidden, d.Text)
 	}
 }
 

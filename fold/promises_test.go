@@ -95,16 +95,16 @@ func checkFailures(t *testing.T, doc *lines.Doc, d Display, source Source) {
 	if compact.IsSource(compact.Input{Doc: doc, Failures: report, Command: source.Command}) {
 		return
 	}
-	visible := map[string]bool{}
+	visible := map[failure.Identity]bool{}
 	for _, span := range lines.Complement(spansOf(d.Omitted), doc.All()) {
-		for _, text := range doc.Lines(span) {
-			visible[strings.TrimSpace(text)] = true
+		for n := range doc.Lines(span) {
+			visible[report.Identity(n)] = true
 		}
 	}
 	for _, o := range d.Omitted {
 		hidden := 0
 		for n := range report.FailureLines(o.Span) {
-			if !visible[strings.TrimSpace(doc.Text(n))] {
+			if !visible[report.Identity(n)] {
 				hidden++
 			}
 		}

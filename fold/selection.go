@@ -3,6 +3,7 @@ package fold
 import (
 	"sort"
 
+	"github.com/pleat/pleat/internal/failure"
 	"github.com/pleat/pleat/internal/lines"
 	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/tokens"
@@ -15,20 +16,24 @@ const markerCost Tokens = 8
 // markers between them.
 type selection struct {
 	*folder
-	style render.Style
-	noise []lines.Span
-	has   map[int]bool
-	shown []lines.Span
-	spent Tokens
+	style   render.Style
+	isNoise func(n int) bool
+	has     map[int]bool
+	shown   []lines.Span
+	spent   Tokens
 }
 
-func newSelection(f *folder, noise []render.Omission, style render.Style) *selection {
-	return &selection{folder: f, style: style, noise: spansOf(render.Gaps(noise)), has: map[int]bool{}, spent: markerCost}
+func newSelection(f *folder, isNoise func(n int) bool, style render.Style) *selection {
+	return &selection{folder: f, style: style, isNoise: isNoise, has: map[int]bool{}, spent: markerCost}
 }
 
-func (s *selection) isNoise(n int) bool {
-	i := sort.Search(len(s.noise), func(i int) bool { return s.noise[i].Last >= n })
-	return i < len(s.noise) && s.noise[i].Contains(n)
+// covering returns a test for whether a line lies in one of omissions.
+func covering(omissions []render.Omission) func(n int) bool {
+	gaps := render.Gaps(omissions)
+	return func(n int) bool {
+		i := sort.Search(len(gaps), func(i int) bool { return gaps[i].Last >= n })
+		return i < len(gaps) && gaps[i].Contains(n)
+	}
 }
 
 // add takes line n, unless it is noise or the total would pass limit.
@@ -72,9 +77,12 @@ func (s *selection) addRun(n, direction, count int, share, limit Tokens) {
 
 // bridge shows the gaps that cost less than their marker and, within limit,
 // those that cost a little more: a block with holes reads badly.
-func (s *selection) bridge(limit Tokens) {
-	const little = 2 * markerCost
+func (s *selection) bridge(failures *failure.Report, limit Tokens) {
 	for _, gap := range lines.Complement(s.shown, s.doc.All()) {
+		little := 2 * markerCost
+		if failures.Kind(gap.First - 1).IsFailure() {
+			little *= 3 // what follows a failure often explains it
+		}
 		switch {
 		case s.seen().Contains(gap.First):
 			continue

@@ -23,6 +23,8 @@ type anchor struct {
 	twins []int
 	// fresh is how many of its words no better anchor has.
 	fresh int
+	// newTest marks the name of a failed test that no better anchor has.
+	newTest bool
 	// inFailedStep is false for an error that the job survived.
 	inFailedStep bool
 }
@@ -39,12 +41,12 @@ const (
 )
 
 // anchors returns the best line of each distinct wording, best first.
-func (r *Report) anchors() []anchor {
+func (r *Report) anchors(omitted func(n int) bool) []anchor {
 	best := map[uint64]int{}
 	var anchors []anchor
 	seed := maphash.MakeSeed()
 	opened := map[int]bool{}
-	candidates := r.candidates()
+	candidates := slices.DeleteFunc(r.candidates(), func(n int) bool { return omitted(n) || r.partOfFailure(n) != r.kinds[n] })
 	places := r.placeInLists(candidates)
 	for _, n := range candidates {
 		a := anchor{line: n, kind: r.kinds[n]}
@@ -61,9 +63,8 @@ func (r *Report) anchors() []anchor {
 			}
 			a.score = kindWeights[a.kind] * position
 		}
-		text := r.doc.Text(n)
 		var signature uint64
-		for word := range identifiers(text) {
+		for word := range identifiers(r.wording(n)) {
 			signature = signature*31 + maphash.String(seed, word)
 		}
 		if i, seen := best[signature]; seen {
@@ -77,13 +78,51 @@ func (r *Report) anchors() []anchor {
 	anchors = anchors[:min(len(anchors), maxAnchors)]
 	for i := range anchors {
 		text := r.doc.Text(anchors[i].line)
-		anchors[i].words = slices.Compact(slices.Sorted(identifiers(text)))
+		anchors[i].words = slices.Compact(slices.Sorted(identifiers(r.wording(anchors[i].line))))
 		if len(anchors[i].words) < 2 && anchors[i].kind != Summary {
 			anchors[i].score *= 0.8 // a heading such as "failures:"
 		}
 		anchors[i].cost = tokens.Estimate(text[:min(len(text), 400)])
 	}
-	return byNovelty(anchors)
+	ordered := byNovelty(anchors)
+	r.markNewTests(ordered)
+	return ordered
+}
+
+func (r *Report) wording(n int) string {
+	if place := r.Place(n); place > 0 {
+		return r.doc.Text(n) + " " + r.doc.Text(place)
+	}
+	return r.doc.Text(n)
+}
+
+// markNewTests finds the failed tests that no better anchor names. Names are
+// often new mixes of the same words, and a runner may list each in two styles.
+func (r *Report) markNewTests(anchors []anchor) {
+	type listing struct {
+		style byte
+		words []string
+	}
+	var listed []listing
+	for i, a := range anchors {
+		if a.kind != Failed {
+			continue
+		}
+		style := trimIndent(r.doc.Text(a.line))[0]
+		anchors[i].newTest = !slices.ContainsFunc(listed, func(l listing) bool {
+			return l.style != style && (holdsAll(l.words, a.words) || holdsAll(a.words, l.words))
+		})
+		if anchors[i].newTest && len(a.words) >= 2 {
+			listed = append(listed, listing{style, a.words})
+		}
+	}
+}
+
+func holdsAll(sorted, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool {
+		_, found := slices.BinarySearch(sorted, word)
+		return !found
+	})
 }
 
 // absorb makes a the better of two lines with the same words, and the other its twin.

@@ -24,6 +24,13 @@ func classify(text string) (kind Kind, offset int) {
 	if body == "" {
 		return Blank, 0
 	}
+	// TAP indents a test's own report inside a comment.
+	if strings.HasPrefix(body, "#  ") && trimIndent(body[1:]) != "" {
+		body = trimIndent(body[1:])
+	}
+	if isAdvice(body) {
+		return Plain, 0
+	}
 	kind = byOpening(body)
 	if kind == Pass || kind == Failed || kind.isFrame() {
 		return kind, 0
@@ -45,6 +52,18 @@ func classify(text string) (kind Kind, offset int) {
 		kind = max(kind, bySourcePosition(body))
 	}
 	return kind, offset
+}
+
+// isAdvice matches what Maven and npm add to every failure, under the tag of an error.
+func isAdvice(body string) bool {
+	for _, tag := range [...]string{"[ERROR]", "npm error", "npm ERR!"} {
+		if rest, tagged := strings.CutPrefix(body, tag); tagged {
+			rest = trimIndent(rest)
+			return rest == "" || startsWithAny(rest, "To see the full stack trace", "Re-run Maven using", "For more information about the errors",
+				"[Help ", "-> [Help ", "Please refer to ", "A complete log of this run")
+		}
+	}
+	return false
 }
 
 func trimIndent(text string) string {
@@ -77,7 +96,7 @@ func byOpening(body string) Kind {
 		endsWithAny(body, "... ok", "... ignored", "... expected failure"):
 		return Pass
 	case startsWithAny(body, "at ", `File "`, "from /", "--> ", "❯ ") && strings.ContainsAny(body, ":(,"),
-		endsWithPosition(body),
+		endsWithPosition(body), isPerlPosition(body),
 		body[0] == '/' && strings.Contains(body, ".go:") && !strings.Contains(body, ": "):
 		if isLibrary(body) {
 			return LibraryFrame
@@ -87,7 +106,7 @@ func byOpening(body string) Kind {
 		"npm error ", "E: ", "e: ", "* What went wrong"),
 		body == "Killed", strings.HasPrefix(body, "make") && strings.Contains(body, ": *** ") && !strings.Contains(body, "Waiting for"):
 		return Cause
-	case startsWithAny(body, "left:", "right:", "Diff in ", "assert ", ">  ", "____") || isMarkedSource(body):
+	case startsWithAny(body, "left:", "right:", "Diff in ", "assert ", ">  ", "____") || isMarkedSource(body) || isUnderline(body):
 		return Detail
 	case isNumberedFailure(body), startsWithAny(body, "diff --git ", "Would reformat", "would reformat"):
 		return Trouble
@@ -105,6 +124,11 @@ func endsWithPosition(body string) bool {
 	return strings.Count(rest[len(file):], ":") == 2 && strings.Contains(file, " (")
 }
 
+// isPerlPosition matches "at t/cart.t line 50."
+func isPerlPosition(body string) bool {
+	return strings.HasPrefix(body, "at ") && strings.HasSuffix(strings.TrimRight(body, "0123456789."), " line ")
+}
+
 func isLibrary(frame string) bool {
 	return containsAny(frame, "node_modules", "node:", "site-packages", "dist-packages", "/lib/python", "<frozen ",
 		"/rustc/", "/.cargo/", "/go/src/", "/pkg/mod/", "/gems/",
@@ -119,6 +143,11 @@ func isLibrary(frame string) bool {
 func isMarkedSource(body string) bool {
 	rest, marked := strings.CutPrefix(body, "> ")
 	return marked && strings.HasPrefix(strings.TrimLeft(rest, " 0123456789"), "|")
+}
+
+// isUnderline matches the line with which a compiler points into the source above: "|    ^^^".
+func isUnderline(body string) bool {
+	return strings.HasPrefix(body, "| ") && strings.HasPrefix(strings.TrimLeft(body, "| ~-"), "^")
 }
 
 // isNumberedFailure matches how Mocha, RSpec and PHPUnit list failures: "1) name".

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/pleat/pleat/internal/lines"
 )
@@ -22,13 +21,19 @@ type Clue struct {
 // Evidence returns the clues in the output, best first: each distinct failure
 // with its traceback or assertion, the summary, the exit line, what led up to
 // the end, and rare lines. A line whose text a better clue has is left out.
-func (r *Report) Evidence() []Clue {
-	anchors := r.anchors()
-	g := gatherer{Report: r, clues: map[int]Clue{}, headers: r.testHeaders(anchors)}
+func (r *Report) Evidence() []Clue { return r.EvidenceBeside(nothingOmitted) }
+
+func nothingOmitted(int) bool { return false }
+
+// EvidenceBeside is [Report.Evidence] for an output of which some lines are
+// omitted as noise. Those are no clues, and a failure's block reaches across them.
+func (r *Report) EvidenceBeside(omitted func(n int) bool) []Clue {
+	anchors := r.anchors(omitted)
+	g := gatherer{Report: r, omitted: omitted, clues: map[int]Clue{}, headers: r.testHeaders(anchors)}
 	causeKnown := slices.ContainsFunc(anchors, func(a anchor) bool {
 		return a.inFailedStep && (a.kind == Cause || a.kind == Failed)
 	})
-	explained := 0
+	explained, causes := 0, 0
 	for _, a := range anchors {
 		if !causeKnown && a.kind < Cause {
 			a.score *= 1.5 // these are all that there is to go by
@@ -41,6 +46,10 @@ func (r *Report) Evidence() []Clue {
 			}
 			g.addContext(a, score/(1+0.06*float64(min(explained, 12))))
 			explained++
+		}
+		if a.kind == Cause && a.inFailedStep && causes < mainCauses {
+			g.secureBlock(a)
+			causes++
 		}
 	}
 	for i, s := range slices.Backward(r.job.failed) {
@@ -67,11 +76,15 @@ func (a anchor) isDistinct() bool {
 
 type gatherer struct {
 	*Report
+	omitted func(n int) bool
 	clues   map[int]Clue
 	headers map[string][]int
 }
 
 func (g gatherer) add(c Clue) {
+	if g.omitted(c.Line) {
+		return
+	}
 	old := g.clues[c.Line]
 	g.clues[c.Line] = Clue{c.Line, max(c.Score, old.Score), c.Distinct || old.Distinct}
 }
@@ -84,7 +97,8 @@ func (g gatherer) addAnchor(a anchor) {
 	if a.inFailedStep && a.kind.IsFailure() {
 		score = max(score, Worthwhile+score/4) // however like the others, it beats an empty space
 	}
-	g.add(Clue{a.line, score, a.isDistinct()})
+	const longestName = 60 // tokens
+	g.add(Clue{a.line, score, a.isDistinct() || a.newTest && a.inFailedStep && a.cost <= longestName})
 	for _, twin := range a.twins {
 		g.add(Clue{Line: twin, Score: Worthwhile + score/10})
 	}
@@ -97,8 +111,9 @@ func (g gatherer) addContext(a anchor, score float64) {
 	}
 	g.addTestLog(a.line, score, distinct)
 	g.addBlock(a.line, score, distinct)
-	if a.kind == Failed {
+	if a.kind == Failed || g.Place(a.line) == a.line+1 {
 		// A runner lists a test's name once as it runs, and again above the details.
+		// A compiler repeats a message, and says what differs under the arrow.
 		for _, twin := range a.twins {
 			g.add(Clue{Line: twin, Score: score * 0.8})
 			g.addBlock(twin, score, distinct)
@@ -110,13 +125,31 @@ func (g gatherer) addBlock(anchor int, score float64, distinct bool) {
 	for _, direction := range [...]int{-1, 1} {
 		explained := !distinct
 		g.walk(anchor, direction, func(n int, weight float64) {
-			explains := !explained && (g.kinds[n] == Detail || g.kinds[n] == Frame)
+			explains := !explained && (g.kinds[n] == Detail || g.partOfFailure(n) == Frame)
 			explained = explained || explains
 			g.add(Clue{n, score * weight, explains})
 		})
 	}
 	if heading := g.headingOf(anchor); heading > 0 {
 		g.add(Clue{Line: heading, Score: max(score*0.8, Worthwhile)})
+	}
+}
+
+// mainCauses is how many errors keep their explanation, however many names compete for the room.
+const mainCauses = 6
+
+// secureBlock marks an error, and the values and positions nearest to it, as distinct.
+func (g gatherer) secureBlock(a anchor) {
+	const eachSide = 6
+	for _, direction := range [...]int{-1, 1} {
+		taken := 0
+		g.walk(a.line, direction, func(n int, _ float64) {
+			if kind := g.partOfFailure(n); taken < eachSide && (kind == Detail || kind == Frame) {
+				g.add(Clue{Line: a.line, Distinct: true})
+				g.add(Clue{Line: n, Score: Worthwhile * 0.9, Distinct: true})
+				taken++
+			}
+		})
 	}
 }
 
@@ -137,13 +170,20 @@ func (g gatherer) headingOf(anchor int) int {
 // maxContext is how far a failure's block may reach on each side.
 const maxContext = 40
 
+// maxSkipped is how many omitted lines a block may reach across.
+const maxSkipped = 400
+
 // walk visits the lines that belong to the failure at anchor, on one side of
 // it, each with a weight for how much it is likely to explain.
 func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64)) {
 	indent := indentOf(g.doc.Text(anchor))
-	reach, frames := 0.86, 0
-	for n := anchor + direction; n >= 1 && n <= g.doc.Len() && (n-anchor)*direction <= maxContext; n += direction {
-		kind := g.kinds[n]
+	reach, frames, skipped := 0.86, 0, 0
+	for n := anchor + direction; n >= 1 && n <= g.doc.Len() && (n-anchor)*direction-skipped <= maxContext; n += direction {
+		kind := g.partOfFailure(n)
+		if skipped < maxSkipped && (kind == Blank || !kind.isNoise() && !kind.IsFailure()) && g.omitted(n) {
+			skipped++
+			continue
+		}
 		if kind == Blank {
 			reach *= 0.94
 			continue
@@ -151,8 +191,13 @@ func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64))
 		if kind.isNoise() || kind >= Failed || kind == Cause && g.kinds[anchor] != Failed {
 			return
 		}
-		text, distance := g.doc.Text(n), (n-anchor)*direction
+		text, distance := g.doc.Text(n), (n-anchor)*direction-skipped
 		switch inBlock := indentOf(text) > indent; {
+		case isTestTitle(text):
+			if direction < 0 {
+				visit(n, 0.86)
+			}
+			return
 		case kind == Frame || kind == LibraryFrame && frames < 3 && distance <= 3:
 			visit(n, math.Max(reach, 0.8)*math.Pow(0.85, float64(frames)))
 			frames++
@@ -239,11 +284,11 @@ func (g gatherer) ranked() []Clue {
 		clues = append(clues, c)
 	}
 	sortClues(clues)
-	seen := map[string]bool{}
+	seen := map[Identity]bool{}
 	return slices.DeleteFunc(clues, func(c Clue) bool {
-		text := strings.TrimSpace(g.doc.Text(c.Line))
-		repeated := seen[text]
-		seen[text] = true
+		id := g.Identity(c.Line)
+		repeated := seen[id]
+		seen[id] = true
 		return repeated
 	})
 }
@@ -256,7 +301,7 @@ func sortClues(clues []Clue) {
 func (r *Report) Block(n int) lines.Span {
 	block := lines.One(n)
 	for _, direction := range [...]int{-1, 1} {
-		gatherer{Report: r}.walk(n, direction, func(line int, weight float64) {
+		gatherer{Report: r, omitted: nothingOmitted}.walk(n, direction, func(line int, weight float64) {
 			if weight >= 0.55 {
 				block = lines.Span{First: min(block.First, line), Last: max(block.Last, line)}
 			}

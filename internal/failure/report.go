@@ -15,6 +15,8 @@ type Report struct {
 	kinds []Kind // indexed by line number
 	parts []part
 	job   job
+
+	tables func() []lines.Span
 }
 
 // A part is what one goroutine learned from its share of the lines.
@@ -53,7 +55,7 @@ func Scan(doc *lines.Doc) *Report {
 	if fault != nil {
 		panic(fault)
 	}
-	r.job = r.readJob()
+	r.job, r.tables = r.readJob(), sync.OnceValue(r.findTables)
 	return r
 }
 
@@ -87,11 +89,15 @@ func (r *Report) joinFrame(n int, previous, text string) {
 		if body := trimIndent(previous); strings.HasPrefix(body, `File "`) && indentOf(text) > indentOf(previous) || strings.Trim(text, " ^~") == "" {
 			r.kinds[n] = above
 		}
+	case kind == Detail && above == Plain && isUnderline(trimIndent(text)):
+		r.kinds[n-1] = Detail
 	case kind.isFrame() && above >= Plain && above < Cause && !above.isFrame():
 		body := trimIndent(previous)
 		numbered := isDigit(body[0]) && strings.HasPrefix(strings.TrimLeft(body, "0123456789"), ": ")
 		if numbered || strings.HasPrefix(trimIndent(text), "/") {
 			r.kinds[n-1] = kind
+		} else if isArrow(text) && body == previous && !startsWithAny(body, "warning", "note", "help", "info") {
+			r.kinds[n-1] = Cause // a diagnostic that is named by its code alone
 		}
 	}
 }
