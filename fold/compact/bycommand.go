@@ -26,6 +26,8 @@ func structureOf(rule *rules.Rule) func(*toolRun) bool {
 		switch rule.Name {
 		case "go-test":
 			return (*toolRun).goTest
+		case "vitest":
+			return (*toolRun).vitest
 		case "git-status":
 			return (*toolRun).gitStatus
 		case "git-log":

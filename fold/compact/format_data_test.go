@@ -180,3 +180,9 @@ func TestLogKeepsWhatIsRare(t *testing.T) {
 	viewData(t, steps+"ベルトが止まりました\n"+steps).is("log", fold.Compacted).shows("ベルトが止まりました")
 	viewData(t, times(300, "[=====>    ] %d%%\n")+"done\n").is("log", fold.Compacted).shows("299%\ndone")
 }
+
+func TestLargeAPIListsItsPathsAndTypes(t *testing.T) {
+	output := "openapi: 3.1.0\npaths:\n" + times(400, "  /belt/%d/cart/order:\n    get:\n      summary: x\n") +
+		"components:\n  schemas:\n" + times(300, "    Belt%d:\n      type: object\n")
+	viewFormat(t, output, fold.Source{}, fold.Options{Budget: 1000}).is("openapi", fold.Folded).shows("/belt/1/cart/order, ", "Belt1, ")
+}

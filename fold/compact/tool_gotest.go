@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/fold/compact/internal/formats"
 	"github.com/pleat/pleat/internal/cmdline"
 	"github.com/pleat/pleat/internal/lines"
 )
@@ -48,6 +49,9 @@ func (run *toolRun) goTest() bool {
 		}
 	}
 	g.omitHeaders()
+	for _, o := range formats.LikeGoroutines(formats.Input{Doc: run.Doc, Failures: run.Failures}) {
+		run.sheet.Adopt(o)
+	}
 	return true
 }
 

@@ -33,7 +33,7 @@ func logText(in Input) (Result, bool) {
 		result.Omitted = append(result.Omitted, omitted...)
 	}
 	if frames >= minRun {
-		add("stack-trace", likeGoroutines(in))
+		add("stack-trace", LikeGoroutines(in))
 		add("stack-trace", libraryFrames(in, in.Doc.All()))
 	}
 	if in.looksLikeInstall() {

@@ -141,8 +141,11 @@ func (p *page) noteSome(entries []string, total int, plural string) {
 
 // noteList adds one entry that names as many of total items as fit.
 func (p *page) noteList(title string, items []string, total int) {
-	if total > 0 {
-		p.note(title + ": " + listed(items, total, p.left-entryCost(title)-2))
+	// Items can cost more together than apart.
+	for room := p.left - entryCost(title) - 2; total > 0 && room > 0; room = room * 9 / 10 {
+		if p.note(title + ": " + listed(items, total, room)) {
+			return
+		}
 	}
 }
 

@@ -104,8 +104,8 @@ func noiseInTrace(trace []call) []render.Omission {
 	return omitted
 }
 
-// likeGoroutines omits the goroutines of a dump that wait where an earlier one does.
-func likeGoroutines(in Input) []render.Omission {
+// LikeGoroutines omits the goroutines of a dump that wait where an earlier one does.
+func LikeGoroutines(in Input) []render.Omission {
 	var omitted []render.Omission
 	seen := map[string]bool{}
 	for n := 3; n <= in.Doc.Len(); n++ {
