@@ -93,10 +93,10 @@ func byOpening(body string) Kind {
 		return Failed
 	case startsWithAny(body, "ok ", "ok\t", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME",
 		"PASS ", "✓", "✔", "√ ", "○ ", "↓ ", "(pass) ", "[ RUN ", "[       OK ]", "# Subtest: "),
-		endsWithAny(body, "... ok", "... ignored", "... expected failure"):
+		endsWithAny(body, "... ok", "... ignored", "... expected failure"), isTestStart(body):
 		return Pass
 	case startsWithAny(body, "at ", `File "`, "from /", "--> ", "❯ ") && strings.ContainsAny(body, ":(,"),
-		endsWithPosition(body), isPerlPosition(body),
+		endsWithPosition(body), isPerlPosition(body), isNativeFrame(body),
 		body[0] == '/' && strings.Contains(body, ".go:") && !strings.Contains(body, ": "):
 		if isLibrary(body) {
 			return LibraryFrame
@@ -108,6 +108,8 @@ func byOpening(body string) Kind {
 		return Cause
 	case startsWithAny(body, "left:", "right:", "Diff in ", "assert ", ">  ", "____") || isMarkedSource(body) || isUnderline(body):
 		return Detail
+	case strings.HasPrefix(body, "SUMMARY: ") && strings.Contains(body, "Sanitizer: "):
+		return Summary
 	case isNumberedFailure(body), startsWithAny(body, "diff --git ", "Would reformat", "would reformat"):
 		return Trouble
 	}
@@ -124,6 +126,17 @@ func endsWithPosition(body string) bool {
 	return strings.Count(rest[len(file):], ":") == 2 && strings.Contains(file, " (")
 }
 
+// isTestStart matches how CTest announces a test: "Start  21: name".
+func isTestStart(body string) bool {
+	rest, found := strings.CutPrefix(body, "Start ")
+	return found && strings.HasPrefix(strings.TrimLeft(trimIndent(rest), "0123456789"), ": ")
+}
+
+// isNativeFrame matches a frame from gdb or a sanitizer: "#1 0x55d1 in main m.c:2".
+func isNativeFrame(body string) bool {
+	return body[0] == '#' && strings.HasPrefix(trimIndent(strings.TrimLeft(body[1:], "0123456789")), "0x") && isDigit(body[1])
+}
+
 // isPerlPosition matches "at t/cart.t line 50."
 func isPerlPosition(body string) bool {
 	return strings.HasPrefix(body, "at ") && strings.HasSuffix(strings.TrimRight(body, "0123456789."), " line ")
@@ -132,7 +145,8 @@ func isPerlPosition(body string) bool {
 func isLibrary(frame string) bool {
 	return containsAny(frame, "node_modules", "node:", "site-packages", "dist-packages", "/lib/python", "<frozen ",
 		"/rustc/", "/.cargo/", "/go/src/", "/pkg/mod/", "/gems/",
-		"/vendor/", `\Lib\`, "/libexec/src/", "/golang.org/toolchain", "(<anonymous>)", "java.base/") ||
+		"/vendor/", `\Lib\`, "/libexec/src/", "/golang.org/toolchain", "(<anonymous>)", "java.base/",
+		"/libsanitizer/", "/compiler-rt/", " in __libc_start", " in _start ") ||
 		startsWithAny(frame, "at java.", "at jdk.", "at sun.", "at org.junit.", "at org.gradle.", "at org.apache.maven.", "at System.", "at async Promise.",
 			"at javax.", "at jakarta.", "at com.sun.", "at kotlin.", "at kotlinx.", "at scala.", "at Microsoft.", "at org.springframework.",
 			"at org.apache.catalina.", "at org.apache.tomcat.", "at org.apache.coyote.", "at org.hibernate.", "at org.eclipse.jetty.",

@@ -94,7 +94,7 @@ func (k keyword) asVerdict() Kind {
 	if k.inSourceCode() || endsWithAny(before, "no ", "No ", "without ", "expected ", "on ") {
 		return Plain
 	}
-	if endsWithAny(before, `"`, "=", "'") {
+	if endsWithAny(before, `"`, "=", "'") && !strings.HasPrefix(before, "==") { // a sanitizer starts with ==PID==
 		return k.asField()
 	}
 	labelled := startsWithAny(after, ":", "：", " :", "[", "!", "]") && !isEmptyValue(after[1:])
