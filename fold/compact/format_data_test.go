@@ -186,3 +186,8 @@ func TestLargeAPIListsItsPathsAndTypes(t *testing.T) {
 		"components:\n  schemas:\n" + times(300, "    Belt%d:\n      type: object\n")
 	viewFormat(t, output, fold.Source{}, fold.Options{Budget: 1000}).is("openapi", fold.Folded).shows("/belt/1/cart/order, ", "Belt1, ")
 }
+
+func TestJSONFromPythonMayHoldNaN(t *testing.T) {
+	output := "[\n" + times(400, "{\"id\": %d, \"loss\": NaN},\n") + "{\"id\": 400, \"loss\": -Infinity}\n]\n"
+	viewFormat(t, output, fold.Source{}, fold.Options{Budget: 1000}).is("json", fold.Folded).shows("401 items")
+}

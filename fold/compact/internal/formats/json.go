@@ -126,8 +126,13 @@ func showOthers(p *page, others []int) {
 	}
 }
 
+// isValidJSON also takes the NaN and Infinity that Python writes.
 func isValidJSON(text string) bool {
-	return json.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) // which only reads, so 50 MB need no copy
+	if json.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) { // which only reads, so 50 MB need no copy
+		return true
+	}
+	finite := strings.ReplaceAll(strings.ReplaceAll(text, "NaN", "0"), "Infinity", "0")
+	return len(finite) < len(text) && json.Valid([]byte(finite))
 }
 
 // A jsonScanner cuts JSON into tokens, and leaves the grammar to json.Valid.
