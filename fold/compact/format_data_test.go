@@ -191,3 +191,8 @@ func TestJSONFromPythonMayHoldNaN(t *testing.T) {
 	output := "[\n" + times(400, "{\"id\": %d, \"loss\": NaN},\n") + "{\"id\": 400, \"loss\": -Infinity}\n]\n"
 	viewFormat(t, output, fold.Source{}, fold.Options{Budget: 1000}).is("json", fold.Folded).shows("401 items")
 }
+
+func TestOutlineDoesNotCountNullsAsErrors(t *testing.T) {
+	output := times(400, "{\"id\": %d, \"error\": null}\n") + "{\"id\": 400, \"error\": {\"code\": 507}}\n"
+	viewFormat(t, output, fold.Source{}, fold.Options{Budget: 1000}).shows(".error (1 of 401")
+}

@@ -76,7 +76,7 @@ func (g *goTestRun) read(n int, text string) {
 	wasLogging := g.logging
 	g.logging = false
 	switch {
-	case strings.HasPrefix(text, "=== ") && len(text) > 10 && strings.Contains("RUN  |PAUSE|CONT |NAME ", text[4:9]):
+	case len(text) > 10 && slices.Contains([]string{"=== RUN   ", "=== PAUSE ", "=== CONT  ", "=== NAME  "}, text[:10]):
 		g.headers = append(g.headers, n)
 		g.name(text[10:])
 	case strings.HasPrefix(body, "--- PASS: "), strings.HasPrefix(body, "--- SKIP: "), strings.HasPrefix(body, "--- FAIL: "):

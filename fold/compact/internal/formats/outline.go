@@ -184,6 +184,8 @@ func (t *tree) entry(b *branch, width tokens.Count, oneLine bool) string {
 		facts = append(facts, render.Counted(count, t.itemKind))
 	case b.total.item && b.path != "" && !t.xml:
 		facts = append(facts, render.Counted(count, "items"))
+	case !t.xml && b.total.containers > 0 && b.total.values.count > 0: // an error that is mostly null
+		facts = append(facts, number(b.total.containers)+" of "+number(count))
 	case count > 1:
 		facts = append(facts, "×"+number(count))
 	}
