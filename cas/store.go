@@ -194,55 +194,6 @@ func (s *Store) commitOnce(temp string, d Digest) error {
 	return errors.Join(syncDir(filepath.Dir(path)), syncDir(s.root))
 }
 
-// Get returns blob d, checked against its hash, and counts as a use of it.
-func (s *Store) Get(d Digest) ([]byte, error) {
-	data, err := s.Peek(d)
-	if err == nil {
-		s.touch(s.Path(d))
-	}
-	return data, err
-}
-
-// Peek is Get for upkeep: it does not put off the blob's eviction.
-func (s *Store) Peek(d Digest) ([]byte, error) {
-	data, err := os.ReadFile(s.Path(d))
-	if err != nil {
-		return nil, s.readError(d, err)
-	}
-	if s.Sum(data) != d {
-		return nil, damaged(d)
-	}
-	return data, nil
-}
-
-// Verify checks blob d against its hash, in constant memory.
-func (s *Store) Verify(d Digest) error {
-	f, err := os.Open(s.Path(d))
-	if err != nil {
-		return s.readError(d, err)
-	}
-	defer func() { _ = f.Close() }()
-	h := s.newHash()
-	if _, err := io.Copy(h, f); err != nil {
-		return err
-	}
-	if Digest(h.Sum(nil)) != d {
-		return damaged(d)
-	}
-	return nil
-}
-
-func damaged(d Digest) error {
-	return fmt.Errorf("ref %.12s is %w: its bytes no longer match its hash", d, ErrDamaged)
-}
-
-func (s *Store) readError(d Digest, err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return s.missing(d, d.Ref())
-	}
-	return err
-}
-
 // touch records a use. Reading must work in a read-only stash, so it may fail.
 func (s *Store) touch(path string) {
 	if !s.archive {

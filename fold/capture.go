@@ -6,6 +6,7 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"github.com/pleat/pleat/internal/buffer"
 	"github.com/pleat/pleat/redact"
 )
 
@@ -118,7 +119,7 @@ func (h *headAndTail) Write(p []byte) (int, error) {
 func (h *headAndTail) reserve(n int) {
 	const small, step = 256 << 10, 64 << 20
 	if need := len(h.data) + n; need > cap(h.data) && need > small {
-		h.data = append(make([]byte, 0, min(h.limit, max(step, 2*need))), h.data...)
+		h.data = append(buffer.New(min(h.limit, max(step, 2*need))), h.data...)
 	}
 }
 

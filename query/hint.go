@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pleat/pleat/internal/grep"
 	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/terms"
 )
@@ -34,7 +35,7 @@ func (s *search) hint(patterns []string) string {
 	}{
 		{len(s.Within) > 0, "without --lines it finds", func(s *search) { s.scope = s.within(nil) }},
 		{!s.IgnoreCase, "-i finds", func(s *search) { s.IgnoreCase = true }},
-		{!s.Fixed && regexp.QuoteMeta(joined) != joined, "as plain text, -F finds", func(s *search) { s.Fixed = true }},
+		{!s.Fixed && !s.matcher.MatchString(joined), "as plain text, -F finds", func(s *search) { s.Fixed = true }},
 		{s.Fixed && regexp.QuoteMeta(joined) != joined, "without -F it finds", func(s *search) { s.Fixed = false }},
 	} {
 		if !try.applies {
@@ -44,31 +45,69 @@ func (s *search) hint(patterns []string) string {
 			return "no match; " + try.advice + " " + found
 		}
 	}
-	if near := s.nearestWords(joined); len(near) > 0 {
+	present, absent := s.locateWords(joined)
+	if near := s.nearestWords(absent); len(near) > 0 {
 		return "no match; nearest words: " + strings.Join(near, ", ")
+	}
+	if len(present) > 0 {
+		return "no match; on their own, its words first occur as " + strings.Join(present, ", ")
 	}
 	return "no match in " + render.Counted(countLines(s.scope, s.doc.All()), "lines") + ", and no word is near; try --prompt"
 }
 
 func isWordBreak(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-// nearestWords returns the words of the output that are most like those of pattern.
-func (s *search) nearestWords(pattern string) []string {
-	const most, shortest, longest = 5, 3, 80
-	wanted := slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(regexp.MustCompile(`\\[a-zA-Z]`).ReplaceAllString(pattern, " ")), isWordBreak),
-		func(word string) bool { return len(word) < shortest || len(word) > longest })
-	wanted = wanted[:min(len(wanted), most)]
+// How many words a hint names, and how long they may be.
+const hintWords, shortestWord, longestWord = 5, 3, 80
+
+// anyOf returns the matcher of any of texts, in either letter case.
+func anyOf(texts ...string) *grep.Matcher {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = regexp.QuoteMeta(text)
+	}
+	matcher, err := grep.Compile("(?i)" + strings.Join(quoted, "|"))
+	if err != nil {
+		panic(err) // quoted words are always a valid expression
+	}
+	return matcher
+}
+
+// locateWords says where the output has each word of pattern, and returns those that it lacks.
+func (s *search) locateWords(pattern string) (present, absent []string) {
+	words := slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(regexp.MustCompile(`\\[a-zA-Z]`).ReplaceAllString(pattern, " ")), isWordBreak),
+		func(word string) bool { return len(word) < shortestWord || len(word) > longestWord })
+	for _, word := range words[:min(len(words), hintWords)] {
+		matcher := anyOf(word)
+		if n := matcher.First(s.doc, s.doc.All()); n > 0 {
+			present = append(present, fmt.Sprintf("%q on line %d", cmp.Or(matcher.FindString(s.doc.Text(n)), word), n))
+		} else {
+			absent = append(absent, word)
+		}
+	}
+	return present, absent
+}
+
+// nearestWords returns the words of the output that are most like those wanted.
+func (s *search) nearestWords(wanted []string) []string {
 	if len(wanted) == 0 {
 		return nil
+	}
+	// One slip leaves a word's start or its end, so only lines with either are read.
+	var ends []string
+	for _, word := range wanted {
+		runes := []rune(word)
+		length := max(1, min(4, (len(runes)-1)/2))
+		ends = append(ends, string(runes[:length]), string(runes[len(runes)-length:]))
 	}
 	type nearness struct{ distance, count int }
 	near := map[string]nearness{}
 	// The words already judged are remembered, up to a bound on memory.
 	far := map[string]bool{}
-	for _, span := range s.scope {
+	for _, span := range anyOf(ends...).Find(s.doc, s.doc.All()) {
 		for _, text := range s.doc.Lines(span) {
 			for word := range strings.FieldsFuncSeq(text, isWordBreak) {
-				if len(word) < shortest || len(word) > longest || far[word] {
+				if len(word) < shortestWord || len(word) > longestWord || far[word] {
 					continue
 				}
 				n, ok := near[word]
@@ -86,7 +125,7 @@ func (s *search) nearestWords(pattern string) []string {
 	words := slices.SortedFunc(maps.Keys(near), func(a, b string) int {
 		return cmp.Or(near[a].distance-near[b].distance, near[b].count-near[a].count, cmp.Compare(a, b))
 	})
-	words = words[:min(len(words), most)]
+	words = words[:min(len(words), hintWords)]
 	for i, word := range words {
 		words[i] = fmt.Sprintf("%s (%d)", word, near[word].count)
 	}

@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"io"
+	"sync"
 )
 
 const (
@@ -30,8 +31,9 @@ type Writer struct {
 	// swallowing is set while a secret runs on past the end of a window.
 	swallowing bool
 
-	lines, line view
-	out         []byte
+	halves [2]batch
+	line   view
+	out    []byte
 }
 
 // NewWriter returns a Writer that passes redacted text on to w.
@@ -82,20 +84,45 @@ func (w *Writer) consume(p []byte) int {
 	return len(p)
 }
 
-// writeLines passes on complete lines. One scan of them all finds the few that have to be rewritten.
+// A batch is complete lines. One scan of them all finds the few that have to be rewritten.
+type batch struct {
+	view
+	suspects []span
+}
+
+func (b *batch) scan(r *Redactor, raw []byte) {
+	b.load(raw)
+	b.suspects = (&scanner{r: r, text: b.text}).suspects()
+}
+
+// writeLines passes on complete lines, and scans many of them on two cores.
 func (w *Writer) writeLines(raw []byte) {
-	w.lines.load(raw)
-	suspects := (&scanner{r: w.r, text: w.lines.text}).suspects()
+	first, second := &w.halves[0], &w.halves[1]
+	middle := len(raw)
+	var scanning sync.WaitGroup
+	if len(raw) >= window/4 {
+		middle = lineEnd(raw, len(raw)/2) + 1
+		scanning.Go(func() { second.scan(w.r, raw[middle:]) })
+	}
+	first.scan(w.r, raw[:middle])
+	w.writeBatch(first)
+	if scanning.Wait(); middle < len(raw) {
+		w.writeBatch(second)
+	}
+}
+
+func (w *Writer) writeBatch(b *batch) {
+	raw, suspects := b.raw, b.suspects
 	out, copied := w.out[:0], 0
 	for next := 0; next < len(raw); {
 		if w.block.kind == noBlock {
-			for len(suspects) > 0 && w.lines.rawPosition(suspects[0].start) < next {
+			for len(suspects) > 0 && b.rawPosition(suspects[0].start) < next {
 				suspects = suspects[1:]
 			}
 			if len(suspects) == 0 {
 				break
 			}
-			suspect := w.lines.rawPosition(suspects[0].start)
+			suspect := b.rawPosition(suspects[0].start)
 			next = suspect - len(lineBefore(raw, suspect, suspect))
 		}
 		end := lineEnd(raw, next)

@@ -45,7 +45,7 @@ func (p *pipe) commandExited() {
 // is, and then leaves the pipe to a reader that discards the rest.
 func (p *pipe) drain() {
 	defer func() { _ = p.read.Close() }()
-	buffer := make([]byte, 64<<10)
+	buffer := make([]byte, 128<<10)
 	widened := false
 	for {
 		n, err := p.read.Read(buffer)
@@ -55,7 +55,7 @@ func (p *pipe) drain() {
 				return
 			}
 		}
-		if n > len(buffer)/4 && !widened {
+		if n > len(buffer)/8 && !widened {
 			widened = true
 			widen(p.read)
 		}

@@ -4,6 +4,7 @@
 package grep
 
 import (
+	"iter"
 	"regexp"
 	"regexp/syntax"
 	"runtime"
@@ -42,12 +43,7 @@ const chunkBytes = 128 << 10
 
 // Find returns, in order, the lines of span whose raw or tidied text matches.
 func (m *Matcher) Find(doc *lines.Doc, span lines.Span) []lines.Span {
-	span = span.Within(doc.All())
-	var chunks []lines.Span
-	for first := span.First; first <= span.Last; {
-		last := min(span.Last, max(first, doc.LineAt(doc.Offset(first)+chunkBytes)))
-		chunks, first = append(chunks, lines.Span{First: first, Last: last}), last+1
-	}
+	chunks := slices.Collect(chunksOf(doc, span))
 	found := make([][]lines.Span, len(chunks))
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -61,6 +57,30 @@ func (m *Matcher) Find(doc *lines.Doc, span lines.Span) []lines.Span {
 	}
 	workers.Wait()
 	return lines.Merge(slices.Concat(found...))
+}
+
+// First returns the first line of span that [Matcher.Find] would, or 0.
+func (m *Matcher) First(doc *lines.Doc, span lines.Span) int {
+	s := scanner{Matcher: m, doc: doc}
+	for chunk := range chunksOf(doc, span) {
+		if found := s.scan(chunk); len(found) > 0 {
+			return found[0].First
+		}
+	}
+	return 0
+}
+
+func chunksOf(doc *lines.Doc, span lines.Span) iter.Seq[lines.Span] {
+	return func(yield func(lines.Span) bool) {
+		span = span.Within(doc.All())
+		for first := span.First; first <= span.Last; {
+			last := min(span.Last, max(first, doc.LineAt(doc.Offset(first)+chunkBytes)))
+			if !yield(lines.Span{First: first, Last: last}) {
+				return
+			}
+			first = last + 1
+		}
+	}
 }
 
 type scanner struct {
@@ -103,30 +123,32 @@ func (s *scanner) candidates(text string) []int {
 		}
 		return s.starts
 	}
-	// Tidying joins the text round these, which can make a literal that the raw line lacks.
-	s.addLinesWith(text, "\x1b", "^[[", "\r")
 	if s.folds {
-		s.addLinesWith(text, oddFolds...)
+		s.addLinesWith(text, nil, oddFolds...)
 		text = s.lower(text)
 	}
-	s.addLinesWith(text, s.clauses[0]...)
+	s.addLinesWith(text, nil, s.clauses[0]...)
+	// Tidying joins the text round these, which can make a literal that the raw line lacks.
+	s.addLinesWith(text, s.clauses[0].scatteredIn, "\x1b", "^[[")
+	s.addLinesWith(text, func(line string) bool { return strings.IndexByte(line, '\r') < len(line)-1 }, "\r")
 	slices.Sort(s.starts)
 	return slices.Compact(s.starts)
 }
 
-func (s *scanner) addLinesWith(text string, literals ...string) {
+// addLinesWith adds the lines that have one of literals and, if it is set, pass test.
+func (s *scanner) addLinesWith(text string, test func(line string) bool, literals ...string) {
 	for _, literal := range literals {
 		for from := 0; from < len(text); {
 			i := index(text[from:], literal)
 			if i < 0 {
 				break
 			}
-			s.starts = append(s.starts, from+strings.LastIndexByte(text[from:from+i], '\n')+1)
-			end := strings.IndexByte(text[from+i:], '\n')
-			if end < 0 {
-				break
+			start := from + strings.LastIndexByte(text[from:from+i], '\n') + 1
+			line, _, _ := strings.Cut(text[start:], "\n")
+			if test == nil || test(line) {
+				s.starts = append(s.starts, start)
 			}
-			from += i + end + 1
+			from = start + len(line) + 1
 		}
 	}
 }

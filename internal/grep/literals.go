@@ -21,6 +21,21 @@ func (c clause) in(text string) bool {
 	return slices.ContainsFunc(c, func(literal string) bool { return strings.Contains(text, literal) })
 }
 
+// scatteredIn reports whether text has the bytes of one of the literals, in their order.
+func (c clause) scatteredIn(text string) bool {
+	return slices.ContainsFunc(c, func(literal string) bool {
+		rest := text
+		for i := range len(literal) {
+			at := strings.IndexByte(rest, literal[i])
+			if at < 0 {
+				return false
+			}
+			rest = rest[at+1:]
+		}
+		return true
+	})
+}
+
 // required returns clauses that all hold in any match of re, the most selective
 // first. With lower set, they hold in the match with its ASCII letters lowered.
 func required(re *syntax.Regexp, lower bool) []clause {

@@ -1,6 +1,9 @@
 package lines
 
-import "strings"
+import (
+	"strings"
+	"unsafe"
+)
 
 // StripColour removes terminal control sequences from a line: real ones, and
 // colour codes that a log viewer wrote out as ^[[0m.
@@ -14,20 +17,19 @@ func strip(line, intro string, length func(rest string) int) string {
 	if strings.IndexByte(line, intro[0]) < 0 {
 		return line
 	}
-	var out strings.Builder
-	out.Grow(len(line))
-	for {
-		before, rest, found := strings.Cut(line, intro)
-		out.WriteString(before)
-		if !found {
-			return out.String()
+	// Codes come close together, where a search costs more to start than a loop.
+	out, first := make([]byte, 0, len(line)), intro[0]
+	for i := 0; i < len(line); {
+		if line[i] == first && (len(intro) == 1 || strings.HasPrefix(line[i:], intro)) {
+			if n := length(line[i+len(intro):]); n > 0 {
+				i += len(intro) + n
+				continue
+			}
 		}
-		n := length(rest)
-		if n == 0 {
-			out.WriteString(intro)
-		}
-		line = rest[n:]
+		out = append(out, line[i])
+		i++
 	}
+	return unsafe.String(unsafe.SliceData(out), len(out))
 }
 
 // sequenceLen measures the ECMA-48 sequence that follows an escape byte.
