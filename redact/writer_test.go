@@ -44,6 +44,20 @@ func TestSplitWritesGiveTheSameResult(t *testing.T) {
 	}
 }
 
+// A large write is scanned in halves, whose border may fall anywhere in a secret of several lines.
+func TestLargeWriteGivesTheSameResult(t *testing.T) {
+	padding := strings.Repeat("ordinary line\n", 1500)
+	for _, text := range allSamples(6) {
+		if strings.Count(text, "\n") < 2 {
+			continue
+		}
+		want := padding + builtIn.String(text+padding)
+		if got, _ := stream(&builtIn, padding+text+padding, 1<<20); got != want {
+			t.Errorf("%q gives %q", text, strings.ReplaceAll(got, "ordinary line\n", ""))
+		}
+	}
+}
+
 func TestColourInsideASecret(t *testing.T) {
 	for _, code := range []string{"\x1b[1;31m", "\x1b(B\x1b[m\x1b[K", "^[[0m", `\u001b[32m`} {
 		for _, sample := range fakesecret.New(5).Samples() {
