@@ -27,6 +27,8 @@ type table struct {
 	kinds     []failure.Kind // by line, from 1
 	lengths   []uint8        // in words, by template
 	clues     []failure.Clue // best first
+	// unindexed counts the lines that came past maxWords. They have template 0.
+	unindexed int
 }
 
 const (
@@ -34,6 +36,8 @@ const (
 	// batchSize bounds memory. Most logs fit one batch, and so need no merge.
 	batchSize = 30_000
 	maxClues  = 400
+	// maxWords bounds a build to seconds when no two lines are alike. 16 MB of CI logs need about half.
+	maxWords = 600_000
 )
 
 // survey fills a table, and hands add the document of each template.
@@ -44,6 +48,7 @@ func survey(doc *lines.Doc, add func(bleve.Document) error) (table, error) {
 	known := map[uint64]template{0: 0}
 	seed, analyzer := maphash.MakeSeed(), new(logAnalyzer)
 	var words []string
+	room := maxWords
 	err := add(newDocument(0, "", analyzer)) // bleve cannot build an empty index
 	for n, text := range doc.Lines(doc.All()) {
 		words = terms.AppendAllWords(words[:0], text)
@@ -52,7 +57,10 @@ func survey(doc *lines.Doc, add func(bleve.Document) error) (table, error) {
 			wording = wording*31 + maphash.String(seed, word)
 		}
 		id, seen := known[wording]
-		if !seen && err == nil {
+		if !seen && len(words) > room {
+			t.unindexed++
+		} else if !seen && err == nil {
+			room -= len(words)
 			id = template(len(t.lengths))
 			known[wording], t.lengths = id, append(t.lengths, uint8(min(len(words), math.MaxUint8)))
 			err = add(newDocument(id, text, analyzer))

@@ -18,7 +18,7 @@ import (
 // An index is a folder in its blob's derived folder:
 //
 //	text-v1/bleve/  a scorch index, with one document for each template
-//	text-v1/table   varints: lines, templates and clues, each list after its
+//	text-v1/table   varints: the fields of a table, each list after its
 //	                length; then a CRC-32 of bleve's files and of those varints
 //
 // Raise the version whenever the same text would give other terms or another table.
@@ -134,6 +134,7 @@ func (t table) encode() []byte {
 	for n, id := range t.templates {
 		put(uint64(id)<<kindBits | uint64(t.kinds[n]))
 	}
+	put(uint64(t.unindexed))
 	put(uint64(len(t.clues)))
 	for _, clue := range t.clues {
 		put(uint64(clue.Line))
@@ -162,6 +163,7 @@ func decodeTable(data []byte) (t table, err error) {
 		value := next(uint64(len(t.lengths)) << kindBits)
 		t.templates[n], t.kinds[n] = template(value>>kindBits), failure.Kind(value%(1<<kindBits))
 	}
+	t.unindexed = int(next(uint64(len(t.templates))))
 	t.clues = make([]failure.Clue, next(uint64(len(data))))
 	for i := range t.clues {
 		t.clues[i].Line = int(next(uint64(len(t.templates))))

@@ -87,6 +87,13 @@ func TestLittleInCommonGivesOnlyAGuess(t *testing.T) {
 	}
 }
 
+func TestLinesPastTheLimitAreStillFound(t *testing.T) {
+	x := must(New([]byte("fetching sources\n" + strings.Repeat("word ", maxWords) + "walrus\n")))
+	if x.unindexed != 1 || bestLine(x, "is there a walrus") != 2 {
+		t.Errorf("%d lines are unindexed, and line %d is found", x.unindexed, bestLine(x, "walrus"))
+	}
+}
+
 func TestDamagedIndexIsRebuilt(t *testing.T) {
 	const text = "fetching sources\nlinking the program\n"
 	store := cas.Open(t.TempDir(), cas.Limits{})

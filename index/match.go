@@ -56,7 +56,9 @@ func (x *Index) match(c question.Concept) (match, error) {
 	weight := c.Weight
 	if c.Literal {
 		weight *= literalWeight
-		x.findLiteral(&m)
+	}
+	if c.Literal || x.unindexed > 0 && c.Subject() {
+		x.findLiteral(&m, weight)
 	}
 	if len(own) == 0 && len(m.exact) == 0 && len(c.Term) >= minTypoBytes && len(c.Synonyms) == 0 && !c.Vague() && !terms.Unspaced(c.Term) {
 		if own, err = x.misspelt(c); err != nil {
@@ -117,8 +119,8 @@ func (x *Index) misspelt(c question.Concept) ([]template, error) {
 	return x.withAny(near...)
 }
 
-// findLiteral looks in the text itself, since the index leaves values out.
-func (x *Index) findLiteral(m *match) {
+// findLiteral looks in the text itself, since the index leaves out values, and the lines past its limit.
+func (x *Index) findLiteral(m *match, weight float64) {
 	if x.doc == nil {
 		return
 	}
@@ -128,14 +130,14 @@ func (x *Index) findLiteral(m *match) {
 	for _, span := range matcher.Find(x.doc, x.doc.All()) {
 		for n, text := range x.doc.Lines(span) {
 			// The digits of a CI runner's time stamp are not the value that was asked for.
-			if matcher.MatchString(text) {
+			if (m.Literal || x.templates[n] == 0) && matcher.MatchString(text) {
 				m.exact, seen[x.templates[n]] = append(m.exact, lines.One(n)), true
 				count++
 			}
 		}
 	}
 	if count > 0 {
-		m.exactWorth = float32(m.Weight * literalWeight * x.rarity(max(len(seen), int(math.Sqrt(float64(count))))))
+		m.exactWorth = float32(weight * x.rarity(max(len(seen), int(math.Sqrt(float64(count))))))
 		m.best = m.exactWorth
 	}
 }

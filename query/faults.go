@@ -22,8 +22,8 @@ type fault struct {
 }
 
 const (
-	// maxFaults bounds the work on an output that is nothing but errors.
-	maxFaults        = 50_000
+	// maxReports bounds the work on an output that is nothing but errors.
+	maxReports       = 10_000
 	maxReportLines   = 500
 	maxWordingLines  = 12
 	maxIdentityBytes = 600
@@ -33,15 +33,21 @@ const (
 // reported. A bare verdict counts only when nothing else explains it.
 func faults(doc *lines.Doc) (found []fault, complete bool) {
 	f := faultFinder{doc: doc, report: failure.Scan(doc), known: map[string]int{}, logs: map[string]Span{}, suites: map[string]bool{}}
-	for n := 1; n <= doc.Len() && len(f.found) < maxFaults; n++ {
-		n = f.read(n)
+	read := 0
+	for n, text := range doc.Lines(doc.All()) {
+		if f.reports > maxReports {
+			break
+		}
+		if text = strings.TrimSpace(text); n > read && (f.report.Kind(n).IsFailure() || mayMention(text) || strings.HasPrefix(text, "=== ")) {
+			read = f.read(n)
+		}
 	}
 	if len(f.found) == 0 {
-		for _, n := range f.verdicts[:min(len(f.verdicts), maxFaults)] {
+		for _, n := range f.verdicts[:min(len(f.verdicts), maxReports)] {
 			f.addError(n)
 		}
 	}
-	return f.found, len(f.found) < maxFaults
+	return f.found, f.reports <= maxReports
 }
 
 type faultFinder struct {
@@ -49,6 +55,7 @@ type faultFinder struct {
 	report   *failure.Report
 	found    []fault
 	verdicts []int
+	reports  int // of failures, so far
 	// known finds a test in found by its name or the end of it, and an error by its text.
 	known map[string]int
 	// logs are what each Go test printed last, which -v shows before its verdict.
@@ -74,8 +81,10 @@ func (f *faultFinder) read(n int) int {
 		f.suites[strings.Join(nameWords(suite), " ")] = true
 	}
 	m, mentioned := readMention(text)
-	switch {
-	case kind <= failure.Scaffold || !mentioned && (!kind.IsFailure() || isAside(text)):
+	if kind <= failure.Scaffold || !mentioned && (!kind.IsFailure() || isAside(text)) {
+		return n
+	}
+	switch f.reports++; {
 	case isVerdict(text) || !mentioned && kind > failure.Failed:
 		if f.verdicts = append(f.verdicts, n); strings.HasPrefix(text, "FAIL ") {
 			f.file = strings.Fields(text)[1]

@@ -30,6 +30,7 @@ type JQOptions struct {
 const (
 	maxJQBytes       = 4 << 10
 	jqTimeLimit      = 5 * time.Second
+	jqBytesPerSecond = 2 << 20 // each earns a second more
 	jqMemoryLimit    = 256 << 20
 	jqMemoryPerByte  = 20 // what decoded JSON takes, roughly
 	maxJQResultDepth = 10_000
@@ -37,7 +38,7 @@ const (
 
 // JQ applies a jq expression to each JSON value in the output, and returns each
 // result on a line, as jq -c does. Lines that are not JSON are passed over. The
-// expression sees no environment and no files, and is stopped after 5 seconds.
+// expression sees no environment and no files, and is stopped when it takes too long.
 func (o *Output) JQ(ctx context.Context, expression string, options JQOptions) (Page, error) {
 	if len(expression) > maxJQBytes {
 		return Page{}, fmt.Errorf("the jq expression is %d bytes long; shorten it to %d", len(expression), maxJQBytes)
@@ -53,7 +54,7 @@ func (o *Output) JQ(ctx context.Context, expression string, options JQOptions) (
 	budget := cmp.Or(max(options.Budget, 0), grepBudget)
 	// One byte past what a page can hold shows that there is another.
 	run.enough = max(options.FromByte, 1) + int(min(budget, 1<<27)+1)*maxBytesPerToken
-	if err := run.limited(ctx, uint64(jqMemoryLimit+jqMemoryPerByte*len(o.data))); err != nil {
+	if err := run.limited(ctx, jqTimeLimit+time.Duration(len(o.data)/jqBytesPerSecond)*time.Second, uint64(jqMemoryLimit+jqMemoryPerByte*len(o.data))); err != nil {
 		return Page{}, err
 	}
 	var page Page
@@ -83,8 +84,8 @@ type jqRun struct {
 }
 
 // limited runs the expression until it ends or exceeds its time or memory.
-func (r *jqRun) limited(ctx context.Context, memory uint64) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, jqTimeLimit, fmt.Errorf("jq was stopped after %s; give a simpler expression, or narrow the input with --lines", jqTimeLimit))
+func (r *jqRun) limited(ctx context.Context, limit time.Duration, memory uint64) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("jq was stopped after %s; give a simpler expression, or narrow the input with --lines", limit))
 	defer cancel()
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(heap)

@@ -51,7 +51,8 @@ var mentionPatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
 
 // mayMention spares most lines the patterns.
 func mayMention(text string) bool {
-	return text != "" && (strings.ContainsAny(text[:1], "_-n") || text[0] >= utf8.RuneSelf || strings.Contains(text, "FAIL") || strings.Contains(text, "ERROR"))
+	first, _ := utf8.DecodeRuneInString(text)
+	return strings.ContainsRune("_-n●▶✕✗✘×✖", first) || strings.Contains(text, "FAIL") || strings.Contains(text, "ERROR")
 }
 
 // readMention recognises the mentions of the runners that it knows.
