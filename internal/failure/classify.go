@@ -1,9 +1,6 @@
 package failure
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // Classify returns the kind of one tidied line, seen without its neighbours.
 func Classify(text string) Kind {
@@ -73,44 +70,63 @@ func trimIndent(text string) string {
 	return text
 }
 
-func isASCII(s string) bool {
-	var all byte
-	for i := range len(s) {
-		all |= s[i]
-	}
-	return all < utf8.RuneSelf
+// openings are the ways in which one kind of line starts. Most lines fail on their first byte.
+type openings struct {
+	firsts   [256]bool
+	prefixes []string
 }
+
+func newOpenings(prefixes ...string) *openings {
+	o := &openings{prefixes: prefixes}
+	for _, prefix := range prefixes {
+		o.firsts[prefix[0]] = true
+	}
+	return o
+}
+
+func (o *openings) open(body string) bool {
+	return o.firsts[body[0]] && startsWithAny(body, o.prefixes...)
+}
+
+var (
+	failedOpenings = newOpenings("--- FAIL", "not ok ", "✕ ", "✗ ", "✘ ", "× ", "✖ ", "❌", "(fail) ", "[  FAILED  ]", "rspec ./")
+	passOpenings   = newOpenings("ok ", "ok\t", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME",
+		"PASS ", "✓", "✔", "√ ", "○ ", "↓ ", "(pass) ", "[ RUN ", "[       OK ]", "# Subtest: ")
+	frameOpenings = newOpenings("at ", `File "`, "from /", "--> ", "❯ ")
+	causeOpenings = newOpenings("E   ", "Caused by", "WARNING: DATA RACE", "Segmentation fault", "Undefined symbols",
+		"npm error ", "E: ", "e: ", "* What went wrong")
+	detailOpenings  = newOpenings("left:", "right:", "Diff in ", "assert ", ">  ", "____")
+	troubleOpenings = newOpenings("diff --git ", "Would reformat", "would reformat")
+)
 
 // byOpening recognises the lines that tools mark by how they start or end.
 func byOpening(body string) Kind {
 	switch {
-	case startsWithAny(body, "--- FAIL", "not ok ", "✕ ", "✗ ", "✘ ", "× ", "✖ ", "❌", "(fail) ", "[  FAILED  ]", "rspec ./"):
+	case failedOpenings.open(body):
 		if containsAny(body, "# TODO", "# SKIP") {
 			return Pass
 		}
 		return Failed
 	case strings.HasPrefix(body, "● ") && !startsWithAny(body, "● Console"):
 		return Failed
-	case startsWithAny(body, "ok ", "ok\t", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME",
-		"PASS ", "✓", "✔", "√ ", "○ ", "↓ ", "(pass) ", "[ RUN ", "[       OK ]", "# Subtest: "),
+	case passOpenings.open(body),
 		endsWithAny(body, "... ok", "... ignored", "... expected failure"), isTestStart(body):
 		return Pass
-	case startsWithAny(body, "at ", `File "`, "from /", "--> ", "❯ ") && strings.ContainsAny(body, ":(,"),
+	case frameOpenings.open(body) && strings.ContainsAny(body, ":(,"),
 		endsWithPosition(body), isPerlPosition(body), isNativeFrame(body),
 		body[0] == '/' && strings.Contains(body, ".go:") && !strings.Contains(body, ": "):
 		if isLibrary(body) {
 			return LibraryFrame
 		}
 		return Frame
-	case startsWithAny(body, "E   ", "Caused by", "WARNING: DATA RACE", "Segmentation fault", "Undefined symbols",
-		"npm error ", "E: ", "e: ", "* What went wrong"),
+	case causeOpenings.open(body),
 		body == "Killed", strings.HasPrefix(body, "make") && strings.Contains(body, ": *** ") && !strings.Contains(body, "Waiting for"):
 		return Cause
-	case startsWithAny(body, "left:", "right:", "Diff in ", "assert ", ">  ", "____") || isMarkedSource(body) || isUnderline(body):
+	case detailOpenings.open(body) || isMarkedSource(body) || isUnderline(body):
 		return Detail
 	case strings.HasPrefix(body, "SUMMARY: ") && strings.Contains(body, "Sanitizer: "):
 		return Summary
-	case isNumberedFailure(body), startsWithAny(body, "diff --git ", "Would reformat", "would reformat"):
+	case isNumberedFailure(body), troubleOpenings.open(body):
 		return Trouble
 	}
 	return Plain
@@ -166,8 +182,11 @@ func isUnderline(body string) bool {
 
 // isNumberedFailure matches how Mocha, RSpec and PHPUnit list failures: "1) name".
 func isNumberedFailure(body string) bool {
+	if !isDigit(body[0]) {
+		return false
+	}
 	rest := strings.TrimLeft(body, "0123456789")
-	return len(rest) < len(body) && (rest == ")" || strings.HasPrefix(rest, ") "))
+	return rest == ")" || strings.HasPrefix(rest, ") ")
 }
 
 // bySourcePosition judges a line that starts with "file.ext:12:". With a column

@@ -1,6 +1,10 @@
 package failure
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
 
 func TestClassify(t *testing.T) {
 	for want, texts := range map[Kind][]string{
@@ -53,6 +57,36 @@ func FuzzClassify(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if at := Focus(text); at < -1 || at > len(text) {
 			t.Fatalf("Focus(%q) = %d", text, at)
+		}
+	})
+}
+
+func FuzzKeywordsAreWholeWords(f *testing.F) {
+	for pad := 50; pad < 70; pad++ {
+		f.Add(strings.Repeat(".", pad) + "FAILED é1error@[`{ no ValueError OSException aFailure xerror fehlgeschlagen")
+		f.Add(strings.Repeat(" ", pad) + "error")
+	}
+	roles := map[string]role{}
+	for role, list := range keywords {
+		for word := range strings.FieldsSeq(list) {
+			roles[word] = role
+		}
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		var got, want []string
+		for k := range keywordsIn(line) {
+			got = append(got, k.word())
+		}
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r > 'z' || !isLetter(byte(r)) }) {
+			if roles[strings.ToLower(word)] != noRole || isErrorType(word) {
+				want = append(want, word)
+			}
+		}
+		// Only the last eight letters of a word are compared, so a longer one may be found in excess.
+		for _, word := range want {
+			if !slices.Contains(got, word) {
+				t.Errorf("got %q, want %q", got, want)
+			}
 		}
 	})
 }

@@ -2,6 +2,7 @@ package failure
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 	"sync"
 )
@@ -44,14 +45,14 @@ var foreignWords = [...]string{
 	"шибк", "ШИБК", "Сбой", "échec", "Échec", "ÉCHEC", "échoué", "Błąd", "błąd", "falló",
 }
 
-// A wordKey packs the last eight letters of a word, in lower case.
+// A wordKey packs the last eight letters of a word, in lower case, the last highest.
 type wordKey uint64
 
-func keyOf(word string) (key wordKey) {
-	for i := range len(word) {
-		key = key<<8 | wordKey(word[i]|0x20)
-	}
-	return key
+func keyOf(word string) wordKey { return keyAt(word, 0, len(word)) }
+
+func keyAt(line string, start, end int) wordKey {
+	length := min(end-start, 8)
+	return wordKey(load(line, end-length)|0x20*ones) << (uint(64-8*length) & 63)
 }
 
 type slot struct {
@@ -60,7 +61,7 @@ type slot struct {
 	role   role
 }
 
-const slotBits = 11
+const slotBits = 12
 
 func (k wordKey) slot() int { return int(k * 0x9e3779b97f4a7c15 >> (64 - slotBits)) }
 
@@ -94,30 +95,35 @@ func (k keyword) after() string  { return k.line[k.end:] }
 func keywordsIn(line string) iter.Seq[keyword] {
 	return func(yield func(keyword) bool) {
 		table := vocabulary()
-		for i := 0; i < len(line); i++ {
-			start := i
-			var key wordKey
-			for ; i < len(line) && isLetter(line[i]); i++ {
-				key = key<<8 | wordKey(line[i]|0x20)
-			}
-			if i-start < 2 {
-				continue
-			}
-			role := noRole
-			for s := key.slot(); table[s].role != noRole; s++ {
-				if table[s].key == key && table[s].length == i-start {
-					role = table[s].role
+		// The bits of edges are where a run of letters starts or ends, by turns.
+		start, inWord := 0, uint64(0)
+		for base := 0; base <= len(line); base += 64 {
+			letters := letterBits(line[base:])
+			for edges := letters ^ (letters<<1 | inWord); edges != 0; edges &= edges - 1 {
+				at := base + bits.TrailingZeros64(edges)
+				if inWord ^= 1; inWord == 1 {
+					start = at
+					continue
 				}
-			}
-			if last := line[i-1]; role == noRole && (last == 'r' || last == 'n' || last == 'e') && isErrorType(line[start:i]) {
-				role = errorType
-			}
-			if role != noRole && !yield(keyword{line, start, i, role}) {
-				return
+				key, role := keyAt(line, start, at), noRole
+				for s := key.slot(); table[s].role != noRole; s++ {
+					if table[s].key == key && table[s].length == at-start {
+						role = table[s].role
+					}
+				}
+				if role == noRole && (key>>24 == errorEnd || key == exceptionEnd || key>>8 == failureEnd) && isErrorType(line[start:at]) {
+					role = errorType
+				}
+				if role != noRole && !yield(keyword{line, start, at, role}) {
+					return
+				}
 			}
 		}
 	}
 }
+
+// The keys of "error", "exception" and "failure", less their empty bytes.
+var errorEnd, exceptionEnd, failureEnd = keyOf("error") >> 24, keyOf("exception"), keyOf("failure") >> 8
 
 func isErrorType(word string) bool {
 	return strings.HasSuffix(word, "Error") || strings.HasSuffix(word, "Exception") || strings.HasSuffix(word, "Failure")

@@ -20,6 +20,10 @@ func strip(line, intro string, length func(rest string) int) string {
 	// Codes come close together, where a search costs more to start than a loop.
 	out, first := make([]byte, 0, len(line)), intro[0]
 	for i := 0; i < len(line); {
+		if end := plainColourEnd(line, i); end > 0 && first == escape {
+			i = end
+			continue
+		}
 		if line[i] == first && (len(intro) == 1 || strings.HasPrefix(line[i:], intro)) {
 			if n := length(line[i+len(intro):]); n > 0 {
 				i += len(intro) + n
@@ -30,6 +34,20 @@ func strip(line, intro string, length func(rest string) int) string {
 		i++
 	}
 	return unsafe.String(unsafe.SliceData(out), len(out))
+}
+
+// plainColourEnd returns the end of a code such as ESC[0m or ESC[32m at i, or 0. Most codes are those.
+func plainColourEnd(line string, i int) int {
+	if len(line)-i < 5 || line[i:i+2] != "\x1b[" || line[i+2]-'0' > 9 {
+		return 0
+	}
+	if i += 3; line[i]-'0' <= 9 {
+		i++
+	}
+	if line[i] != 'm' {
+		return 0
+	}
+	return i + 1
 }
 
 // sequenceLen measures the ECMA-48 sequence that follows an escape byte.

@@ -81,6 +81,10 @@ func ciStampLen(line string) int {
 }
 
 func bareStampLen(line string) int {
+	// The commonest stamp is known by its punctuation, which costs a quarter of the full check.
+	if n := len(ciStamps[0]); len(line) > n && line[4] == '-' && line[10] == 'T' && line[13] == ':' && line[19] == '.' && line[n-2]-'0' < 10 && line[n-1:n+1] == "Z " {
+		return n + 1
+	}
 	for _, shape := range ciStamps {
 		if n := len(shape); hasShape(line, shape) {
 			if shape[n-1] != '?' && strings.HasPrefix(line[n:], " ") {
