@@ -8,7 +8,8 @@ import (
 
 const (
 	// window is how much text is scanned at once. A longer line is scanned a window at a time.
-	window = 128 << 10
+	window     = 128 << 10
+	batchBytes = 8 << 10
 	// overlap is how much of a long line is in sight on each side of a window. It holds any private key.
 	overlap = 16 << 10
 	// maxPasses bounds the rescans of a line, which go on while masking one value uncovers another.
@@ -31,9 +32,9 @@ type Writer struct {
 	// swallowing is set while a secret runs on past the end of a window.
 	swallowing bool
 
-	halves [2]batch
-	line   view
-	out    []byte
+	batches [window / batchBytes]batch
+	line    view
+	out     []byte
 }
 
 // NewWriter returns a Writer that passes redacted text on to w.
@@ -88,26 +89,40 @@ func (w *Writer) consume(p []byte) int {
 type batch struct {
 	view
 	suspects []span
+	scanning sync.Once
 }
 
-func (b *batch) scan(r *Redactor, raw []byte) {
-	b.load(raw)
-	b.suspects = (&scanner{r: r, text: b.text}).suspects()
+func (b *batch) scan(r *Redactor) {
+	b.scanning.Do(func() {
+		b.load(b.raw)
+		b.suspects = (&scanner{r: r, text: b.text}).suspects()
+	})
 }
 
-// writeLines passes on complete lines, and scans many of them on two cores.
+// writeLines passes on complete lines. A second core scans batches from the end until the two meet.
 func (w *Writer) writeLines(raw []byte) {
-	first, second := &w.halves[0], &w.halves[1]
-	middle := len(raw)
-	var scanning sync.WaitGroup
-	if len(raw) >= window/4 {
-		middle = lineEnd(raw, len(raw)/2) + 1
-		scanning.Go(func() { second.scan(w.r, raw[middle:]) })
+	batches := w.batches[:0]
+	for len(raw) > 0 {
+		size := len(raw)
+		if size > batchBytes {
+			size = lineEnd(raw, batchBytes-1) + 1
+		}
+		batches = batches[:len(batches)+1]
+		b := &batches[len(batches)-1]
+		b.raw, b.scanning, raw = raw[:size], sync.Once{}, raw[size:]
 	}
-	first.scan(w.r, raw[:middle])
-	w.writeBatch(first)
-	if scanning.Wait(); middle < len(raw) {
-		w.writeBatch(second)
+	if len(batches) > 1 {
+		var helper sync.WaitGroup
+		defer helper.Wait()
+		helper.Go(func() {
+			for i := len(batches) - 1; i > 0; i-- {
+				batches[i].scan(w.r)
+			}
+		})
+	}
+	for i := range batches {
+		batches[i].scan(w.r)
+		w.writeBatch(&batches[i])
 	}
 }
 

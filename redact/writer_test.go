@@ -44,9 +44,9 @@ func TestSplitWritesGiveTheSameResult(t *testing.T) {
 	}
 }
 
-// A large write is scanned in halves, whose border may fall anywhere in a secret of several lines.
+// A large write is scanned in batches, whose borders may fall inside a secret of several lines.
 func TestLargeWriteGivesTheSameResult(t *testing.T) {
-	padding := strings.Repeat("ordinary line\n", 1500)
+	padding := strings.Repeat("ordinary line\n", 8100/14)
 	for _, text := range allSamples(6) {
 		if strings.Count(text, "\n") < 2 {
 			continue

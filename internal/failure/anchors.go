@@ -175,7 +175,11 @@ func (r *Report) candidates() []int {
 		if kind < Frame {
 			continue
 		}
-		if seen[kind]++; seen[kind] <= maxCandidates || seen[kind] > total[kind]-maxCandidates {
+		most := maxCandidates
+		if kind < Trouble {
+			most /= 8 // these seldom outrank a failure, which brings its own
+		}
+		if seen[kind]++; seen[kind] <= most || seen[kind] > total[kind]-most {
 			found = append(found, n)
 		}
 	}

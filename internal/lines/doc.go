@@ -7,6 +7,7 @@ import (
 	"iter"
 	"sort"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
@@ -30,18 +31,40 @@ const minBytesPerEntry = 32
 func New(data []byte) *Doc {
 	data = decodeUTF16(data)
 	d := &Doc{text: unsafe.String(unsafe.SliceData(data), len(data))}
-	d.count = strings.Count(d.text, "\n")
-	if d.text != "" && !strings.HasSuffix(d.text, "\n") {
+	middle := d.skip(len(data)/2, 1)
+	var above, below int
+	d.both(func() { above = strings.Count(d.text[:middle], "\n") }, func() { below = strings.Count(d.text[middle:], "\n") })
+	if d.count = above + below; d.text != "" && !strings.HasSuffix(d.text, "\n") {
 		d.count++
 	}
 	d.stride = 1 + d.count*minBytesPerEntry/(len(data)+4096)
-	d.starts = make([]int, 0, d.count/d.stride+1)
-	for n, offset := 0, 0; n < d.count; n += d.stride {
-		d.starts = append(d.starts, offset)
-		offset = d.skip(offset, d.stride)
+	d.starts = make([]int, (d.count+d.stride-1)/d.stride)
+	if middle == len(data) {
+		above = d.count
 	}
+	split := (above + d.stride - 1) / d.stride
+	d.both(func() { d.fill(d.starts[:split], 0) }, func() { d.fill(d.starts[split:], d.skip(middle, split*d.stride-above)) })
 	d.layout = detectLayout(d)
 	return d
+}
+
+// both does the work on the two halves of a text, at once if it is large.
+func (d *Doc) both(first, second func()) {
+	const parallelBytes = 1 << 20
+	var group sync.WaitGroup
+	if len(d.text) < parallelBytes {
+		second()
+	} else {
+		group.Go(second)
+	}
+	first()
+	group.Wait()
+}
+
+func (d *Doc) fill(starts []int, offset int) {
+	for i := range starts {
+		starts[i], offset = offset, d.skip(offset, d.stride)
+	}
 }
 
 func decodeUTF16(data []byte) []byte {
