@@ -142,6 +142,6 @@ func (x *Index) sample(q question.Question) (s sample) {
 			}
 		}
 	}
-	s.failed = q.AboutFailure && (r.relevant() || !slices.ContainsFunc(q.Concepts, question.Concept.Subject)) && slices.ContainsFunc(x.kinds, failure.Kind.IsFailure)
+	s.failed = q.AboutFailure && slices.ContainsFunc(x.kinds, failure.Kind.IsFailure)
 	return s
 }

@@ -87,6 +87,17 @@ func TestLittleInCommonGivesOnlyAGuess(t *testing.T) {
 	}
 }
 
+func TestRelevanceGoesByWhatSinglesOutALine(t *testing.T) {
+	x := must(New([]byte(strings.Repeat("test order 7 status=200\n", 50) + "test order 8 status=503\n51 passed in 0.75s\n")))
+	for question, want := range map[string]int{
+		"which request returned 503": 51, "how long did it take": 52, "elapsed time": 52, "which tests were skipped": 0, "order 99999": 0,
+	} {
+		if got := bestLine(x, question); got != want {
+			t.Errorf("%q finds line %d, want %d", question, got, want)
+		}
+	}
+}
+
 func TestLinesPastTheLimitAreStillFound(t *testing.T) {
 	x := must(New([]byte("fetching sources\n" + strings.Repeat("word ", maxWords) + "walrus\n")))
 	if x.unindexed != 1 || bestLine(x, "is there a walrus") != 2 {

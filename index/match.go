@@ -25,6 +25,8 @@ type match struct {
 	exactWorth float32
 	// best is the highest worth of all; 0 when the concept does not occur.
 	best float32
+	// everywhere is set when so many lines have it that it singles out none.
+	everywhere bool
 }
 
 // direct reports whether more than a synonym occurs.
@@ -163,9 +165,14 @@ func literalMatcher(text string) *grep.Matcher {
 
 // fill sets the worth of each line.
 func (m *match) fill(worth []float32, templates []template) {
+	const share, fewest = 4, 20
+	count := 0
 	for n, id := range templates {
-		worth[n] = m.byTemplate[id]
+		if worth[n] = m.byTemplate[id]; worth[n] > 0 {
+			count++
+		}
 	}
+	m.everywhere = count > fewest && count*share > len(templates)
 	for _, span := range m.exact {
 		worth[span.First] = max(worth[span.First], m.exactWorth)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/internal/failure"
 	"github.com/pleat/pleat/internal/lines"
 	"github.com/pleat/pleat/internal/question"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // A Span is a run of lines, numbered from 1, with both ends included.
@@ -49,8 +50,8 @@ func (x *Index) Search(text string, within ...Span) (Result, error) {
 	sure := r.relevant() && len(byWords) > 0 || len(byFailure) > 0
 	byMeaning, near := r.byMeaning(text, sure, len(byFailure) > 0)
 	hits := fuse(ranked{byWords, r.wordsWeight(byFailure)}, ranked{byFailure, 1}, byMeaning)
-	// A question about a tool that the text never names gets only a guess.
-	unnamed := slices.ContainsFunc(r.matches, func(m match) bool { return m.Proper && m.Subject() && m.best == 0 })
+	// A question about a tool or value that the text never names gets only a guess.
+	unnamed := r.lacksName() || slices.ContainsFunc(r.matches, func(m match) bool { return m.Proper && m.Subject() && m.best == 0 })
 	return Result{Hits: hits, Relevant: len(byFailure) > 0 || (sure || near) && !unnamed, Absent: r.absent()}, nil
 }
 
@@ -62,6 +63,7 @@ type ranking struct {
 	matches []match
 	scores  []float32 // by line
 	shaped  []bool    // by template: it has a value of the kind that is asked for
+	timed   bool      // the question asks how long, and the output's footer says
 }
 
 // These weights are guesses that the question benchmark bears out.
@@ -84,10 +86,11 @@ func (x *Index) rank(q question.Question, within []Span) (*ranking, error) {
 		if err != nil {
 			return nil, err
 		}
-		if r.matches = append(r.matches, m); m.best > 0 {
+		if m.best > 0 {
 			m.fill(worth, x.templates)
 			r.add(worth, above)
 		}
+		r.matches = append(r.matches, m)
 	}
 	r.shaped = make([]bool, len(x.lengths))
 	for _, shape := range q.Shapes {
@@ -112,7 +115,23 @@ func (x *Index) rank(q question.Question, within []Span) (*ranking, error) {
 			r.scores[n] /= failureBoost
 		}
 	}
+	if slices.Contains(q.Shapes, terms.Duration) {
+		return r, r.raiseFooter()
+	}
 	return r, nil
+}
+
+// raiseFooter ranks the last line with a duration, where most tools give the
+// time of the whole run with no word for it.
+func (r *ranking) raiseFooter() error {
+	const footerLines, footerWeight = 6, 0.9
+	timed, err := r.postings.with(string(terms.Duration))
+	for n := len(r.templates) - 1; n > 0 && n >= len(r.templates)-footerLines && !r.timed; n-- {
+		if r.timed = r.covers(n) && slices.Contains(timed, r.templates[n]); r.timed {
+			r.scores[n] = max(r.scores[n], footerWeight*max(slices.Max(r.scores), 1))
+		}
+	}
+	return err
 }
 
 func (r *ranking) covers(n int) bool {
@@ -138,44 +157,6 @@ func (r *ranking) add(worth, above []float32) {
 		r.scores[n] += max(w, above[n], carried) / (1 - lengthWeight + lengthWeight*max(length, usualLength/2)/usualLength)
 		carried = fade(carried, belowDecay, w*fromBelow)
 	}
-}
-
-func (r *ranking) absent() (absent []string) {
-	for _, m := range r.matches {
-		if m.best == 0 && !m.Vague() && !m.Part {
-			absent = append(absent, m.Text)
-		}
-	}
-	return absent
-}
-
-// relevant reports whether the text has enough of the question's subject to answer it.
-func (r *ranking) relevant() bool {
-	var asked, found float64
-	for _, m := range r.matches {
-		weight := m.Weight
-		// A line can give a version or a size without that word.
-		if m.Vague() || m.best == 0 && m.NamesShape() {
-			weight /= 10
-		}
-		switch asked += weight; {
-		case m.direct():
-			found += weight
-		case m.best > 0:
-			found += weight * 0.8
-		}
-	}
-	return found > 0 && found >= asked*0.35
-}
-
-// worthGuessing reports whether the text has any of the question's subject, and no name that it lacks.
-func (r *ranking) worthGuessing() bool {
-	return !r.lacksName() && slices.ContainsFunc(r.matches, func(m match) bool { return m.best > 0 && m.Subject() })
-}
-
-// lacksName reports whether the question is about a name or value that the text does not have.
-func (r *ranking) lacksName() bool {
-	return slices.ContainsFunc(r.matches, func(m match) bool { return m.Name() && m.best == 0 })
 }
 
 const (

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/index"
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/grep"
 	"github.com/pleat/pleat/internal/lines"
 	"github.com/pleat/pleat/internal/question"
 	"github.com/pleat/pleat/internal/render"
@@ -33,16 +31,18 @@ type selector struct {
 	// shown has the page on which each line was shown.
 	shown   map[int]int
 	current int
+	// places are the parts of each huge line that have been shown.
+	places map[int][]int
 }
 
 func newSelector(o *Output, within []Span) *selector {
-	return &selector{Output: o, scope: o.within(within), shown: map[int]int{}}
+	return &selector{Output: o, scope: o.within(within), shown: map[int]int{}, places: map[int][]int{}}
 }
 
 func (s *selector) turnPage() { s.current++ }
 
 func (s *selector) unseen(spans []Span) []Span {
-	return lines.Merge(slices.DeleteFunc(spans, func(span Span) bool { return s.shown[span.First] > 0 }))
+	return lines.Merge(slices.DeleteFunc(spans, func(span Span) bool { return s.shown[span.First] > 0 && len(s.places[span.First]) == 0 }))
 }
 
 // A candidate is a hit, or a line of a hit's block.
@@ -76,7 +76,7 @@ func (s *selector) grow(hits []index.Hit) []candidate {
 // choose returns the lines to show for one question, its best lines that this
 // page has already, and the strong ones that did not fit.
 func (s *selector) choose(q string, hits []index.Hit, budget Tokens) (chosen []Line, above []int, rest []Span) {
-	const mostAbove = 5
+	const mostAbove, mostPlaces = 5, 6
 	focus := focusOn(question.Parse(q))
 	said, judged := map[string]bool{}, map[int]bool{}
 	for rank, c := range s.grow(hits) {
@@ -84,70 +84,38 @@ func (s *selector) choose(q string, hits []index.Hit, budget Tokens) (chosen []L
 			break
 		}
 		text := strings.TrimSpace(s.doc.Text(c.Line))
-		if judged[c.Line] || said[text] && !c.inBlock {
+		if judged[c.Line] || said[text] && !c.inBlock || s.doc.TestEvents() && strings.HasPrefix(text, `{"Time":`) {
 			continue
 		}
 		judged[c.Line], said[text] = true, true
-		if page := s.shown[c.Line]; page > 0 {
+		var places []int
+		var more int
+		if len(text) > hugeLine && rank < wideHits {
+			places, more = choosePlaces(focus.offsets(s.doc.Text(c.Line)), s.places[c.Line], max(1, min(mostPlaces, int(budget/placeCost))))
+		}
+		if page := s.shown[c.Line]; page > 0 && len(places) == 0 {
 			if page == s.current && !c.inBlock && c.Score >= strongScore && len(above) < mostAbove {
 				above = append(above, c.Line)
 			}
 			continue
 		}
-		style := render.Style{Width: narrowLine, Focus: focus}
+		style := render.Style{Width: narrowLine, Focus: focus.best}
 		if rank < wideHits {
 			style.Width = min(wideLine, max(40, 2*int(min(budget, wideLine))))
 		}
 		line := Line{c.Line, style.Line(s.doc, c.Line)}
+		if len(places) > 0 {
+			line.Text = render.Places(s.doc, c.Line, places, min(placeWidth, style.Width))
+		}
 		if cost := costOf(line.Text); cost <= budget || len(chosen)+len(above) == 0 {
 			chosen, budget, s.shown[c.Line] = append(chosen, line), budget-cost, s.current
+			if s.places[c.Line] = append(s.places[c.Line], places...); more > 0 {
+				rest = append(rest, lines.One(c.Line))
+			}
 		} else if c.Score >= strongScore {
 			rest = append(rest, lines.One(c.Line))
 		}
 	}
 	slices.SortFunc(chosen, func(a, b Line) int { return a.Number - b.Number })
 	return chosen, above, rest
-}
-
-// focusOn returns the function that finds where a long line has most of a question.
-func focusOn(q question.Question) func(text string) int {
-	const window, mostTried = 120, 200
-	var words []string
-	for _, c := range q.Concepts {
-		switch {
-		case c.Literal:
-			words = append(words, string(grep.AppendLower(nil, c.Text)))
-		case c.Term != "" && !c.Vague():
-			words = append(words, strings.TrimSuffix(c.Term, "i")) // the stem of "library" is "librari"
-		}
-	}
-	return func(text string) int {
-		lower := string(grep.AppendLower(nil, text))
-		rarity := make([]float64, len(words))
-		for i, word := range words {
-			rarity[i] = float64(len(word)) / math.Sqrt(float64(1+strings.Count(lower, word)))
-		}
-		best, most := -1, 0.0
-		for _, word := range words {
-			for from, tried := 0, 0; tried < mostTried; tried++ {
-				i := strings.Index(lower[from:], word)
-				if i < 0 {
-					break
-				}
-				at, near := from+i, 0.0
-				for j, other := range words {
-					if strings.Contains(lower[max(0, at-window/3):min(len(lower), at+len(word)+window)], other) {
-						near += rarity[j]
-					}
-				}
-				if from = at + len(word); near > most {
-					best, most = at, near
-				}
-			}
-		}
-		if best < 0 {
-			return failure.Focus(text)
-		}
-		return best
-	}
 }

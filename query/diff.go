@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/internal/failure"
@@ -15,6 +16,8 @@ type Failure struct {
 	// Line names it, and Detail, if there is one, explains it.
 	Line   Line  `json:"line"`
 	Detail *Line `json:"detail,omitempty"`
+	// In is its Go package or its suite, where Line does not say.
+	In string `json:"in,omitempty"`
 	// Was is its place in the old output, for one that is still there.
 	Was *Span `json:"old,omitempty"`
 	// Changed marks one that is still there, but with other values or another message.
@@ -32,6 +35,8 @@ type Changes struct {
 	Unlisted int    `json:"-"`
 	// Partial is set when an output had more failures than can be compared.
 	Partial bool `json:"partial,omitempty"`
+	// Unreached is set when a new error or panic may have kept the tests in Gone from running.
+	Unreached bool `json:"unreached,omitempty"`
 }
 
 // Diff compares the failures of two runs, whatever their order, timings,
@@ -42,11 +47,18 @@ func Diff(before, after *Output, budget Tokens) Changes {
 	c := Changes{New: []Failure{}, Gone: []Failure{}, Still: []Failure{}, Partial: !allOld || !allNew}
 	// Those that say the very same pair up first.
 	partner, taken := map[int]int{}, map[int]bool{}
-	for _, key := range []func(fault) string{
-		func(f fault) string { return f.identity + "\n" + f.wording },
-		func(f fault) string { return f.identity },
-	} {
-		waiting := map[string][]int{}
+	// A run that was cut short names no package.
+	scoped := func(f fault) bool { return f.scope != "" }
+	useScope := slices.ContainsFunc(olds, scoped) && slices.ContainsFunc(news, scoped)
+	for parts := 4; parts >= 2; parts-- {
+		key := func(f fault) (key [4]string) {
+			copy(key[:parts], []string{f.scope, f.identity, f.wording, f.source})
+			if !useScope {
+				key[0] = ""
+			}
+			return key
+		}
+		waiting := map[[4]string][]int{}
 		for i, f := range olds {
 			if !taken[i] {
 				waiting[key(f)] = append(waiting[key(f)], i)
@@ -59,29 +71,44 @@ func Diff(before, after *Output, budget Tokens) Changes {
 			}
 		}
 	}
+	stopped := false
 	for i, f := range news {
 		described := after.describe(f)
 		if old, paired := partner[i]; paired {
-			described.Was, described.Changed = &olds[old].Span, olds[old].wording != f.wording
+			described.Was, described.Changed = &olds[old].Span, !sameWording(olds[old].wording, f.wording)
 			c.Still = append(c.Still, described)
 		} else {
-			c.New = append(c.New, described)
+			c.New, stopped = append(c.New, described), stopped || f.stops
 		}
 	}
 	for i, f := range olds {
 		if !taken[i] {
-			c.Gone = append(c.Gone, before.describe(f))
+			c.Gone, c.Unreached = append(c.Gone, before.describe(f)), c.Unreached || stopped && !f.stops
 		}
 	}
 	c.write(cmp.Or(max(budget, 0), grepBudget))
 	return c
 }
 
+// sameWording allows for a run that printed fewer lines of a message, or cut it short.
+func sameWording(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if start, cut := strings.CutSuffix(a, "..."); cut {
+		return strings.Contains(b, start)
+	}
+	return strings.Contains("\n"+b+"\n", "\n"+a+"\n") || a == ""
+}
+
 func (o *Output) describe(f fault) Failure {
-	style := render.Style{Width: narrowLine, Focus: failure.Focus}
-	described := Failure{Span: f.Span, Line: Line{f.line, strings.TrimSpace(style.Line(o.doc, f.line))}}
+	line := func(n int) Line {
+		style := render.Style{Width: narrowLine, Focus: failure.Focus}
+		return Line{n, strings.Join(strings.Fields(style.Line(o.doc, n)), " ")}
+	}
+	described := Failure{Span: f.Span, Line: line(f.line), In: f.scope}
 	if f.detail > 0 {
-		described.Detail = &Line{f.detail, strings.TrimSpace(style.Line(o.doc, f.detail))}
+		described.Detail = new(line(f.detail))
 	}
 	return described
 }
@@ -117,6 +144,9 @@ func (c *Changes) write(budget Tokens) {
 
 func (f Failure) entry(isNew bool) string {
 	entry := f.Span.String() + ":" + f.Line.Text
+	if f.In != "" {
+		entry += " [in " + f.In + "]"
+	}
 	if f.Changed {
 		entry += " [changed]"
 	}

@@ -59,10 +59,25 @@ func TestDiff(t *testing.T) {
 		{"a.c:1:2: error: expected 1 argument\n", "a.c:9:2: error: expected 2 argument\n", "0 new, 0 gone, 1 still there\n## still there\n1:a.c:9:2: error: expected 2 argument [changed]"},
 		{"FAILED a.py::test_x - E\n", "FAILED b.py::test_x - E\n", "1 new, 1 gone"},
 		{"FAIL a.test.js\n  ● adds\n", "FAIL b.test.js\n  ● adds\n", "1 new, 1 gone"},
+		{"--- FAIL: TestA (0s)\nFAIL\tp\t0.1s\n--- FAIL: TestA (0s)\nFAIL\tq\t0.1s\n", "--- FAIL: TestA (0s)\nFAIL\tq\t0.1s\n--- FAIL: TestA (0s)\nFAIL\tr\t0.1s\n", "1 new, 1 gone, 1 still there\n## new\n3:--- FAIL: TestA (0s) [in r]"},
+		{"--- FAIL: TestA (0s)\nFAIL\tp\t0.1s\n", "--- FAIL: TestA (0s)\n", "0 new, 0 gone, 1 still"},
+		{"# Subtest: cart\n    not ok 1 - adds\n", "# Subtest: user\n    not ok 1 - adds\n", "1 new, 1 gone"},
+		{"a.c:2:1: error: x\n 2 | f(x)\na.c:3:1: error: x\n 3 | g(x)\n", "a.c:5:1: error: x\n 5 | g(x)\n", "old output)\n1-2:"},
+		{"_____ test_a _____\nE   KeyError: 'sku'\n===== short =====\nFAILED t.py::test_a\n", "===== FAILURES =====\nE   KeyError: 'sku'\n===== short =====\nFAILED t.py::test_a - KeyError: 's...\n", "0 new, 0 gone, 1 still there\n## still there\n4:FAILED t.py::test_a - KeyError: 's...\n"},
 		{"", "make: *** [Makefile:2: all] Error 1\n", "1 new"},
 	} {
 		if got := Diff(New([]byte(c[0])), New([]byte(c[1])), 0).Text; !strings.Contains(got, c[2]) {
 			t.Errorf("%q gives %q", c[:2], got)
+		}
+	}
+}
+
+func TestTestsThatDidNotRunAreNotCalledFixed(t *testing.T) {
+	for after, want := range map[string]bool{
+		"error[E0425]: cannot find value `c`\n": true, "--- FAIL: TestB (0s)\npanic: nil map\n": true, "--- FAIL: TestB (0s)\n": false, "ok\n": false,
+	} {
+		if got := Diff(New([]byte("--- FAIL: TestA (0s)\n")), New([]byte(after)), 0).Unreached; got != want {
+			t.Errorf("%q gives %v", after, got)
 		}
 	}
 }

@@ -19,6 +19,12 @@ type fault struct {
 	// change without fixing it: the values in its message.
 	identity, wording string
 	short             bool // identity lacks the test's file or suite
+	// scope is a test's Go package or suite, where its line does not say.
+	scope string
+	// source is the code that a compiler quotes, which tells like errors apart.
+	source string
+	// stops is set for an error or panic, after which a run may skip its tests.
+	stops bool
 }
 
 const (
@@ -38,7 +44,7 @@ func faults(doc *lines.Doc) (found []fault, complete bool) {
 		if f.reports > maxReports {
 			break
 		}
-		if text = strings.TrimSpace(text); n > read && (f.report.Kind(n).IsFailure() || mayMention(text) || strings.HasPrefix(text, "=== ")) {
+		if text = strings.TrimSpace(text); n > read && (f.report.Kind(n).IsFailure() || mayMention(text) || strings.HasPrefix(text, "===") || strings.HasPrefix(text, "# Subtest: ")) {
 			read = f.read(n)
 		}
 	}
@@ -62,6 +68,17 @@ type faultFinder struct {
 	logs   map[string]Span
 	suites map[string]bool
 	file   string // of the jest tests that follow
+	// open are the suites round the current line of a node or TAP report.
+	open []suite
+	// unscoped is where in found the tests of the current Go package start.
+	unscoped int
+	// inPytestReport is set under a heading whose errors all belong to the tests that the summary names.
+	inPytestReport bool
+}
+
+type suite struct {
+	name   string
+	indent int
 }
 
 func (f *faultFinder) text(n int) string {
@@ -77,18 +94,14 @@ func (f *faultFinder) read(n int) int {
 	if name, ok := goTestAt(text); ok {
 		return f.readGoLog(n, name)
 	}
-	if suite, ok := strings.CutPrefix(text, "▶ "); ok {
-		f.suites[strings.Join(nameWords(suite), " ")] = true
-	}
+	f.follow(n, text)
 	m, mentioned := readMention(text)
-	if kind <= failure.Scaffold || !mentioned && (!kind.IsFailure() || isAside(text)) {
+	if kind <= failure.Scaffold || !mentioned && (!kind.IsFailure() || isAside(text) || f.inPytestReport) {
 		return n
 	}
 	switch f.reports++; {
-	case isVerdict(text) || !mentioned && kind > failure.Failed:
-		if f.verdicts = append(f.verdicts, n); strings.HasPrefix(text, "FAIL ") {
-			f.file = strings.Fields(text)[1]
-		}
+	case !mentioned && kind > failure.Failed, (!mentioned || strings.HasPrefix(text, "✖")) && isVerdict(text): // ✖ also marks totals
+		f.verdicts = append(f.verdicts, n)
 	case mentioned:
 		return f.addTest(n, m)
 	case kind == failure.Failed:
@@ -97,6 +110,32 @@ func (f *faultFinder) read(n int) int {
 		f.addError(n)
 	}
 	return n
+}
+
+// follow keeps track of the file, suite, package or section that line n opens or closes.
+func (f *faultFinder) follow(n int, text string) {
+	f.open = slices.DeleteFunc(f.open, func(s suite) bool { return s.indent >= f.indent(n) })
+	switch words := strings.Fields(text); {
+	case len(words) < 2:
+	case words[0] == "▶":
+		f.open = append(f.open, suite{strings.Join(words[1:], " "), f.indent(n)})
+		f.suites[strings.Join(nameWords(text)[1:], " ")] = true
+	case strings.HasPrefix(text, "# Subtest: "):
+		f.open = append(f.open, suite{strings.Join(words[2:], " "), f.indent(n)})
+	case strings.HasPrefix(text, "FAIL "):
+		f.file = words[1]
+	case strings.HasPrefix(text, "FAIL\t"):
+		for ; f.unscoped < len(f.found); f.unscoped++ {
+			if test := &f.found[f.unscoped]; strings.HasPrefix(f.text(test.line), "--- FAIL") {
+				test.scope = words[1]
+				delete(f.known, test.identity)
+			}
+		}
+		clear(f.logs)
+		clear(f.suites)
+	case strings.HasPrefix(text, "====="):
+		f.inPytestReport = words[1] == "FAILURES" || words[1] == "ERRORS"
+	}
 }
 
 // isAside recognises lines that have the shape of an error but report none.
@@ -134,7 +173,11 @@ func (f *faultFinder) addTest(n int, m mention) int {
 	if strings.HasPrefix(text, "● ") {
 		m.words = append(nameWords(f.file), m.words...)
 	}
-	test.identity = strings.Join(m.words, " ")
+	isSuite := f.suites[strings.Join(m.words, " ")]
+	for _, s := range slices.Backward(f.open) {
+		m.words, test.scope = append(nameWords(s.name), m.words...), cmp.Or(test.scope, s.name)
+	}
+	test.identity, test.stops = strings.Join(m.words, " "), strings.HasPrefix(f.text(n+1), "panic: ")
 	rest, isGo := strings.CutPrefix(text, "--- FAIL: ")
 	if isGo {
 		name, _, _ := strings.Cut(rest, " ")
@@ -145,8 +188,15 @@ func (f *faultFinder) addTest(n int, m mention) int {
 		if body.First > body.Last && (f.suites[name] || f.indent(n+1) > f.indent(n)) {
 			return end // only its subtests failed
 		}
+		// With -json, the panic of a subtest comes after its parent's verdict.
+		if last := len(f.found) - 1; test.stops && f.suites[name] && last >= 0 && f.found[last].detail == 0 {
+			sub := &f.found[last]
+			sub.Last, sub.stops = end, true
+			sub.detail, sub.wording = f.explain(body, true)
+			return end
+		}
 	}
-	if !isGo && f.suites[test.identity] && end == n || strings.Contains(f.doc.Slice(test.Span), "'subtestsFailed'") {
+	if !isGo && isSuite && end == n || strings.Contains(f.doc.Slice(test.Span), "'subtestsFailed'") {
 		return end
 	}
 	test.detail, test.wording = f.explain(body, isGo)
@@ -169,7 +219,9 @@ func (f *faultFinder) reportEnd(n int, titled bool) int {
 			return last
 		case !inside && (kind >= failure.Failed || kind == failure.Pass || strings.HasPrefix(text, "[INFO]") || kind == failure.Cause && isVerdict(text)):
 			return last
-		case !inside && !titled && (at > n+1 || !strings.HasPrefix(text, "panic: ")):
+		case at == n+1 && strings.HasPrefix(text, "panic: "):
+			last, titled = at, true
+		case !inside && !titled:
 			return last
 		case inside || kind > failure.Plain:
 			last = at
@@ -196,7 +248,7 @@ func (f *faultFinder) explain(body Span, lastWins bool) (detail int, wording str
 			n++
 		}
 		if kind >= failure.Detail && len(said) < maxWordingLines {
-			said = append(said, withoutPositions(steady(f.text(n))))
+			said = append(said, withoutPositions(steady(strings.TrimPrefix(f.text(n), "E  "))))
 		}
 		// With no message in the report, its last line is the best guess.
 		if kind = max(kind, failure.Warning); kind > best || kind == best && (lastWins || best == failure.Warning) {
@@ -267,5 +319,6 @@ func (f *faultFinder) addError(n int) {
 		}
 	}
 	wording := withoutPositions(text)
-	f.found = append(f.found, fault{Span: span, line: n, identity: withoutNumbers(wording), wording: wording})
+	_, source, _ := strings.Cut(f.text(n+1), " | ")
+	f.found = append(f.found, fault{Span: span, line: n, identity: withoutNumbers(wording), wording: wording, source: source, stops: true})
 }

@@ -38,6 +38,8 @@ const (
 	maxPatternBytes = 16 << 10
 	// matchWidth keeps a long message whole and a minified file out.
 	matchWidth = 500
+	// maxCounted bounds the matches that are sought in one huge line.
+	maxCounted = 10_000
 )
 
 // Grep returns the lines whose tidied or raw text matches any of the patterns,
@@ -132,21 +134,41 @@ func fromBasic(patterns []string) []string {
 }
 
 func (s *search) page() Matches {
-	style := render.Style{Width: matchWidth, Focus: func(text string) int {
+	style := render.Style{Focus: func(text string) int {
 		if at := s.matcher.FindStringIndex(text); at != nil {
 			return at[0]
 		}
 		return -1
 	}}
-	p := newPager(s.doc, style, s.Budget, grepBudget)
-	p.style.Width = min(matchWidth, max(40, int(min(p.left, matchWidth))*2))
+	p, unshown := newPager(nil, s.Budget, grepBudget), map[int]int{}
+	style.Width = min(matchWidth, max(40, int(min(p.left, matchWidth))*2))
+	count := countLines(s.found, s.doc.All())
+	most := max(1, int(p.left/placeCost)/min(count, 8))
+	p.show = func(n int) string {
+		text := s.doc.Text(n)
+		if len(text) <= hugeLine {
+			return style.Line(s.doc, n)
+		}
+		var offsets []int
+		for _, match := range s.matcher.FindAllStringIndex(text, maxCounted) {
+			offsets = append(offsets, match[0])
+		}
+		if offsets, unshown[n] = choosePlaces(offsets, nil, most); len(offsets) == 0 {
+			return style.Line(s.doc, n)
+		}
+		return render.Places(s.doc, n, offsets, min(placeWidth, style.Width))
+	}
 	before, after := min(max(s.Before, 0), s.Len()), min(max(s.After, 0), s.Len())
 	shown := make([]Span, len(s.found))
 	for i, span := range s.found {
 		shown[i] = Span{First: span.First - before, Last: span.Last + after}.Within(Span{First: max(s.From, 1), Last: s.Len()})
 	}
 	p.fill(lines.Merge(shown))
-	m := Matches{Page: p.finish(), Count: countLines(s.found, s.doc.All())}
+	m := Matches{Page: p.finish(), Count: count}
+	if i := slices.IndexFunc(m.Lines, func(line Line) bool { return unshown[line.Number] > 0 }); i >= 0 {
+		n := m.Lines[i].Number
+		m.Notes = append(m.Notes, fmt.Sprintf("line %d has at least %d more matches; narrow the pattern, raise --budget, or use --jq", n, unshown[n]))
+	}
 	if len(m.Rest) > 0 {
 		m.Unseen = countLines(s.found, Span{First: m.Rest[0].First, Last: s.Len()})
 	}

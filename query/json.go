@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/redact"
 )
 
 // A jsonStream yields the JSON values of an output, and passes over the lines
@@ -31,7 +33,7 @@ func newJSONStream(o *Output, within []Span) *jsonStream {
 			if raw = strings.TrimSuffix(raw, "\n"); !o.doc.TestEvents() || !strings.HasPrefix(raw, "{") {
 				raw = o.doc.Tidy(raw)
 			}
-			text.WriteString(raw)
+			text.WriteString(withValidValues(raw))
 			text.WriteByte('\n')
 		}
 	}
@@ -39,6 +41,33 @@ func newJSONStream(o *Output, within []Span) *jsonStream {
 	s.scalars = !strings.ContainsAny(s.text[:min(len(s.text), 1)], "{[") && allScalars(s.text)
 	s.lineAt = func(offset int) int { return nthLine(spans, strings.Count(s.text[:offset], "\n")) }
 	return s
+}
+
+// bareValues are what redaction and Python leave where JSON allows no word, and what jq makes of them.
+var bareValues = [...][2]string{{redact.Marker, `"` + redact.Marker + `"`}, {"NaN", "null"}, {"Infinity", "1.7976931348623157e308"}}
+
+func withValidValues(line string) string {
+	if !slices.ContainsFunc(bareValues[:], func(value [2]string) bool { return strings.Contains(line, value[0]) }) {
+		return line
+	}
+	var out strings.Builder
+	copied, inString := 0, false
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case !inString:
+			for _, value := range bareValues {
+				if strings.HasPrefix(line[i:], value[0]) {
+					out.WriteString(line[copied:i] + value[1])
+					copied = i + len(value[0])
+				}
+			}
+		}
+	}
+	return out.String() + line[copied:]
 }
 
 func allScalars(text string) bool {
@@ -73,6 +102,9 @@ func (s *jsonStream) Next() (value any, ok bool) {
 			decoder.UseNumber()
 			err := decoder.Decode(&value)
 			end := int(decoder.InputOffset())
+			if err == nil && strings.HasPrefix(rest[end:], ",\n") {
+				end++ // an item of an array, selected by its lines
+			}
 			// "[1] 4242" is a line of text.
 			if err == nil && strings.ContainsAny(strings.TrimLeft(rest[end:], " \t")[:1], "\n\r{[") {
 				s.offset += end

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
 )
 
 // LinesOptions adjust [Output.Lines].
@@ -26,7 +25,7 @@ func (o *Output) Lines(spans []Span, options LinesOptions) (Page, error) {
 	if len(spans) == 0 {
 		return Page{}, nil
 	}
-	p := newPager(o.doc, render.Style{}, options.Budget, linesBudget)
+	p := newPager(o.doc.Text, options.Budget, linesBudget)
 	first := spans[0].First
 	text, restByte, err := excerpt(o.doc.Text(first), options.FromByte, options.ToByte, p.left)
 	if err != nil {

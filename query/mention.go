@@ -89,7 +89,7 @@ func isVerdict(text string) bool {
 var verdictPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
 		`^FAIL\s+\S+(?:\s+\(?[\d.]+ ?s\)?|\s+\[\w+ failed\])?$`, // a Go package or a jest file
-		`^(?:g?make|ninja)(?:\[\d+\])?: (?:\*\*\* \[|build stopped)`,
+		`^(?:g?make|ninja)(?:\[\d+\])?: (?:\*\*\* \[|build stopped)|^collect2: |: error: linker command failed`,
 		`^error: (?:test failed|could not compile|aborting due|\d+ targets? failed)`,
 		`^> Task \S+ FAILED|^Execution failed for task`,
 		`^\[ERROR\] +(?:Please refer|See |->|To see|Re-run|For more|\[Help|After correcting|mvn |Tests run)|(?:There are test failures\.|Compilation failure:?)$`,

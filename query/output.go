@@ -10,7 +10,6 @@ import (
 	"cmp"
 
 	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/tokens"
 )
 
@@ -84,14 +83,13 @@ const maxBytesPerToken = 5
 
 // A pager fills a page with lines until its budget is spent.
 type pager struct {
-	doc   *lines.Doc
-	style render.Style
-	left  Tokens
-	page  Page
+	show func(n int) string
+	left Tokens
+	page Page
 }
 
-func newPager(doc *lines.Doc, style render.Style, budget, usual Tokens) *pager {
-	return &pager{doc: doc, style: style, left: cmp.Or(max(budget, 0), usual)}
+func newPager(show func(n int) string, budget, usual Tokens) *pager {
+	return &pager{show: show, left: cmp.Or(max(budget, 0), usual)}
 }
 
 // costOf returns what a line costs with its number.
@@ -115,7 +113,7 @@ func (p *pager) add(line Line) bool {
 func (p *pager) fill(spans []Span) {
 	for i, span := range spans {
 		for n := span.First; n <= span.Last; n++ {
-			if !p.add(Line{n, p.style.Line(p.doc, n)}) {
+			if !p.add(Line{n, p.show(n)}) {
 				p.page.Rest = append([]Span{{First: n, Last: span.Last}}, spans[i+1:]...)
 				return
 			}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -59,7 +60,7 @@ func FuzzAnswersAreLinesShownOnce(f *testing.F) {
 				t.Fatal(err)
 			}
 			for _, line := range answers.Lines {
-				if shown[line.Number] || line.Text != o.doc.Text(line.Number) && !strings.Contains(line.Text, "[… ") {
+				if shown[line.Number] && len(o.doc.Text(line.Number)) <= hugeLine || line.Text != o.doc.Text(line.Number) && !strings.Contains(line.Text, "[… ") {
 					t.Errorf("page %d shows %+v", page, line)
 				}
 				shown[line.Number] = true
@@ -78,6 +79,39 @@ func TestHitGrowsToItsObject(t *testing.T) {
 	for n := 202; n <= 207; n++ {
 		if err != nil || !slices.ContainsFunc(answers.Lines, func(line Line) bool { return line.Number == n }) {
 			t.Fatalf("line %d is missing from %q; %v", n, answers.Text, err)
+		}
+	}
+}
+
+func TestHugeLineIsShownByItsPlaces(t *testing.T) {
+	padding := strings.Repeat(`{"id":1,"ok":true},`, 500)
+	text := []byte("[" + padding + `{"error":"disk full"},` + padding + `{"city":"Zanzibar"},` + padding + `{"error":"lease lost"}]`)
+	o := New(text)
+	matches, err := o.Grep([]string{"error"}, GrepOptions{})
+	if err != nil || !strings.Contains(matches.Text, "disk full") || !strings.Contains(matches.Text, "lease lost") || len(matches.Text) > 600 {
+		t.Errorf("got %q, %v", matches.Text, err)
+	}
+	if matches, _ = o.Grep([]string{"error"}, GrepOptions{Budget: 100}); !strings.Contains(strings.Join(matches.Notes, ""), "at least 1 more") {
+		t.Errorf("got %q", matches.Notes)
+	}
+	x, err := index.New(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	answers, err := o.Ask(x, []string{"Zanzibar", "what errors are there", "which city"}, AskOptions{})
+	if want := `(?s)Zanzibar".*## what.*disk full.*lease lost.*## which city\n\[pleat: see above: 1\]`; err != nil || !regexp.MustCompile(want).MatchString(answers.Text) {
+		t.Errorf("got %q, %v", answers.Text, err)
+	}
+}
+
+func TestJQReadsWhatIsAlmostJSON(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"a":<redacted>,"b":"\" NaN <redacted>"}`: `{"a":"<redacted>","b":"\" NaN <redacted>"}`,
+		"[NaN, -Infinity]":                         "[null,-1.7976931348623157e308]",
+		"  {\n    \"a\": 1\n  },\n  {},\n":         "{\"a\":1}\n{}",
+	} {
+		if page, err := New([]byte(text)).JQ(t.Context(), ".", JQOptions{}); err != nil || page.Text != want+"\n" || len(page.Notes) > 0 {
+			t.Errorf("%q gives %+v, %v", text, page, err)
 		}
 	}
 }

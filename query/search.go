@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/pleat/pleat/index"
@@ -12,6 +13,8 @@ import (
 type SearchOptions struct {
 	// Prefer, if set, says which blobs come first among those that are relevant.
 	Prefer func(index.Blob) bool
+	// Weigh, if set, multiplies a blob's score by what is known beside its text.
+	Weigh func(index.Blob) float64
 	// Limit is the most blobs to return; 5 by default.
 	Limit int
 	// Budget bounds the lines of all of them together; 1,000 tokens by default.
@@ -52,8 +55,15 @@ func Search(ctx context.Context, blobs []index.Blob, question string, options Se
 	}
 	scores, skipped := index.Compare(ctx, blobs, question)
 	var relevant []ranked
+	best := math.SmallestNonzeroFloat64
 	for i, score := range scores {
-		if score < minRelevance {
+		if score > 0 && options.Weigh != nil {
+			scores[i] *= options.Weigh(blobs[i])
+		}
+		best = max(best, scores[i])
+	}
+	for i, score := range scores {
+		if score /= best; score < minRelevance {
 			continue
 		}
 		if options.Prefer != nil && options.Prefer(blobs[i]) {

@@ -33,6 +33,9 @@ func (s Service) Diff(_ context.Context, r DiffRequest) (Reply, error) {
 	if changes.Partial {
 		reply.Notes = append(reply.Notes, "there are too many failures to compare them all, so the counts are of the first ones")
 	}
+	if changes.Unreached {
+		reply.Notes = append(reply.Notes, "the new run has a new error or panic, so the tests that are gone may not have run")
+	}
 	// A failure also goes when the run ends before reaching it.
 	if run := after.LastRun(); run.Exit != nil && *run.Exit != 0 && len(changes.New)+len(changes.Still) == 0 {
 		reply.Notes = append(reply.Notes, fmt.Sprintf("the new run still exited %d; ask: pleat expand-ref %s --prompt 'why did it fail'", *run.Exit, reply.Ref))

@@ -51,6 +51,10 @@ func (s Service) ExpandBlob(ctx context.Context, blob stash.Blob, r Request) (Re
 	}
 	if blob.Store == nil {
 		e.reply.Next = nil
+	} else if !e.reply.Found {
+		if dropped := blob.LastRun().Dropped; dropped > 0 {
+			e.reply.Notes = append(e.reply.Notes, humanize.Bytes(uint64(dropped))+" in the middle were dropped at the capture limit, and could not be searched")
+		}
 	}
 	return e.reply, nil
 }

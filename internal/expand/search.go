@@ -12,8 +12,10 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/index"
+	"github.com/pleat/pleat/internal/question"
 	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/query"
 )
 
@@ -52,7 +54,7 @@ func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
 	project := projectDir()
 	ctx, cancel := context.WithTimeout(ctx, indexingLimit)
 	defer cancel()
-	findings, err := query.Search(ctx, blobs, r.Question, query.SearchOptions{Limit: r.Limit, Budget: r.Budget, Prefer: func(blob index.Blob) bool {
+	findings, err := query.Search(ctx, blobs, r.Question, query.SearchOptions{Limit: r.Limit, Budget: r.Budget, Weigh: byRun(r.Question), Prefer: func(blob index.Blob) bool {
 		_, here := runOf(blob, project)
 		return here
 	}})
@@ -75,6 +77,27 @@ func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
 		reply.Notes = append(reply.Notes, "skipped "+render.Counted(findings.Skipped, "outputs")+" with no index yet; search again to go on")
 	}
 	return reply, nil
+}
+
+// byRun favours a run whose command the question names and, if it asks about
+// failure, one that did not succeed. The factors are guesses.
+func byRun(text string) func(index.Blob) float64 {
+	words := func(text string) []string {
+		return slices.Compact(slices.Sorted(terms.Identifiers(strings.ToLower(text))))
+	}
+	asked, aboutFailure := words(text), question.Parse(text).AboutFailure
+	return func(blob index.Blob) float64 {
+		weight, run := 1.0, stash.Location(blob).LastRun()
+		for _, word := range words(strings.Join(run.Command[:min(len(run.Command), 3)], " ")) {
+			if len(word) > 1 && slices.Contains(asked, word) && weight < 2 {
+				weight *= 1.5
+			}
+		}
+		if aboutFailure && run.Exit != nil && *run.Exit == 0 {
+			weight /= 2
+		}
+		return weight
+	}
 }
 
 func (h Hit) heading() string {

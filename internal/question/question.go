@@ -181,7 +181,7 @@ func (c Concept) Name() bool {
 
 // NamesShape reports whether c is a word for a kind of value, such as "version".
 func (c Concept) NamesShape() bool {
-	return slices.ContainsFunc(shapeCues[:], func(cue shapeCue) bool { return among(" "+cue.words+" ", c.Text) })
+	return slices.ContainsFunc(shapeCues[:], func(cue shapeCue) bool { return among(" "+cue.words+" ", strings.ReplaceAll(c.Text, " ", "_")) })
 }
 
 // Subject reports whether c names something, beyond the fact of failure.

@@ -24,6 +24,18 @@ type Style struct {
 // Line returns line n of doc, without a line feed.
 func (s Style) Line(doc *lines.Doc, n int) string { return s.format(n, doc.Text(n)) }
 
+// Places returns line n of doc with width bytes round each of the offsets, which are in order.
+func Places(doc *lines.Doc, n int, offsets []int, width int) string {
+	text, shown := doc.Text(n), 0
+	var out strings.Builder
+	for _, offset := range offsets {
+		from, to := max(shown, offset-width/3), min(len(text), offset+width*2/3)
+		out.WriteString(elide(n, text, shown, from) + text[boundary(text, from):boundary(text, to)])
+		shown = to
+	}
+	return out.String() + elide(n, text, shown, len(text))
+}
+
 // Spans returns the lines of spans, in the order given.
 func (s Style) Spans(doc *lines.Doc, spans ...lines.Span) string {
 	var out strings.Builder
