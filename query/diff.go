@@ -92,13 +92,13 @@ func Diff(before, after *Output, budget Tokens) Changes {
 
 // sameWording allows for a run that printed fewer lines of a message, or cut it short.
 func sameWording(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
+	within := func(part, whole string) bool {
+		if start, cut := strings.CutSuffix(part, "..."); cut || part == "" {
+			return strings.Contains(whole, start)
+		}
+		return strings.Contains("\n"+whole+"\n", "\n"+part+"\n")
 	}
-	if start, cut := strings.CutSuffix(a, "..."); cut {
-		return strings.Contains(b, start)
-	}
-	return strings.Contains("\n"+b+"\n", "\n"+a+"\n") || a == ""
+	return within(a, b) || within(b, a)
 }
 
 func (o *Output) describe(f fault) Failure {
@@ -143,7 +143,7 @@ func (c *Changes) write(budget Tokens) {
 }
 
 func (f Failure) entry(isNew bool) string {
-	entry := f.Span.String() + ":" + f.Line.Text
+	entry := f.String() + ":" + f.Line.Text
 	if f.In != "" {
 		entry += " [in " + f.In + "]"
 	}

@@ -119,7 +119,7 @@ func (r *jqRun) run(ctx context.Context) error {
 	}
 	switch {
 	case inputs == 0:
-		return fmt.Errorf("the output is not JSON or NDJSON (%v); use --grep or --prompt", cmp.Or(r.input.fault, io.EOF))
+		return fmt.Errorf("the output is not JSON or NDJSON (%w); use --grep or --prompt", cmp.Or(r.input.fault, io.EOF))
 	case r.faults == inputs && r.results.Len() == 0:
 		return fmt.Errorf("jq: %.200w; try keys, or type, to see the shape", r.fault)
 	}

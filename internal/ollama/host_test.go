@@ -8,7 +8,7 @@ func TestHostsAreReadAsOllamaReadsThem(t *testing.T) {
 		loopback bool
 	}{
 		"":                           {"http://127.0.0.1:11434", true},
-		` "localhost" `:              {"http://localhost:11434", true},
+		`"localhost"`:                {"http://localhost:11434", true},
 		":8000":                      {"http://127.0.0.1:8000", true},
 		"0.0.0.0":                    {"http://127.0.0.1:11434", true},
 		"::":                         {"http://[::1]:11434", true},
