@@ -62,8 +62,13 @@ func TestTypeScriptSDK(t *testing.T) {
 
 func TestOpenCode(t *testing.T) {
 	u := newUser(t, "opencode-linux-*/bin/opencode")
-	m := u.newModel(openAIChat, command("bash", "sh job.sh 1"), expansion("pleat_expand_ref"),
-		command("bash", "pleat expand-ref REF --lines 1-1500 --budget 12000"), command("bash", "seq 100"), command("bash", "seq 100"))
+	// OpenCode stops reading when a command exits, which on a busy machine loses the end of its output.
+	u.write(filepath.Join(u.project, "patient.sh"), `sh job.sh 1
+until grep -rqs 'step 6000 of the job' "$HOME/.local/share/opencode/tool-output"; do sleep 0.1; done
+exit 1`)
+	poll := command("bash", "seq 100; sleep 2")
+	m := u.newModel(openAIChat, command("bash", "sh patient.sh"), expansion("pleat_expand_ref"),
+		command("bash", "pleat expand-ref REF --lines 1-1500 --budget 12000; sleep 2"), poll, poll)
 	config := filepath.Join(u.home, ".config", "opencode")
 	u.write(filepath.Join(config, "opencode.json"), `{"model": "scripted/m", "provider": {"scripted": {
 		"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "`+m.url+`"}, "models": {"m": {}}}}}`)
