@@ -14,6 +14,7 @@ import (
 	"github.com/pleat/pleat/internal/pipeline"
 	"github.com/pleat/pleat/internal/remote"
 	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/settings"
 	"github.com/pleat/pleat/internal/stash"
 )
 
@@ -114,6 +115,9 @@ func (s *sharing) pushRef(ref cas.Ref, address string) (string, error) {
 	}
 	if pushed.Masked > 0 {
 		done += fmt.Sprintf("; %s newly masked", render.Counted(pushed.Masked, "values"))
+	}
+	if limit := min(s.Settings.StashLimits.MaxBlobBytes, settings.DefaultMaxBlobBytes); pushed.Bytes > limit {
+		s.warn(fmt.Errorf("%s is over the blob limit of %s; to fetch it, a reader must set PLEAT_MAX_BLOB_BYTES=%d or more", ref, size(limit), pushed.Bytes))
 	}
 	return done, nil
 }

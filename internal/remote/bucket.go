@@ -148,6 +148,21 @@ func (b *bucket) get(o object, limit int64) ([]byte, error) {
 	})
 }
 
+// getRun returns the run in a blob's header, without the rest of the object.
+func (b *bucket) getRun(d cas.Digest) (cas.Run, error) {
+	return call(b, func(ctx context.Context, dog *watchdog) (cas.Run, error) {
+		var options minio.GetObjectOptions
+		_ = options.SetRange(0, headBytes-1) // a valid range
+		body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.bucket, b.folder()+object{d, blobSuffix}.name(), options)
+		if err != nil {
+			return cas.Run{}, err
+		}
+		defer func() { _ = body.Close() }()
+		head, err := io.ReadAll(io.TeeReader(io.LimitReader(body, headBytes), dog))
+		return decodeRun(head), err
+	})
+}
+
 func (b *bucket) remove(o object) error {
 	_, err := call(b, func(ctx context.Context, _ *watchdog) (struct{}, error) {
 		return struct{}{}, b.client.RemoveObject(ctx, b.bucket, b.folder()+o.name(), minio.RemoveObjectOptions{})

@@ -32,7 +32,9 @@ func (r *Remote) Fetch(ref cas.Ref) (stash.Blob, error) {
 	if err != nil {
 		return stash.Blob{}, notFetched(ref, err)
 	}
-	blob, err := r.keep(data, run, first, last)
+	// The sender's redaction may have been older than this machine's.
+	masked := r.mask(data, run)
+	blob, err := r.keep(masked, first, last)
 	if err != nil {
 		return stash.Blob{}, notFetched(ref, err)
 	}
@@ -40,7 +42,7 @@ func (r *Remote) Fetch(ref cas.Ref) (stash.Blob, error) {
 	if first != last && first != sha256.Sum256(data) {
 		r.notify(fmt.Errorf("%s has ref %s only as %.12s, a copy with more values masked", b, ref, last))
 	}
-	if blob.Digest != last {
+	if blob.Digest != last || masked.changedRuns > 0 {
 		r.notify(fmt.Errorf("the copy in %s holds values that are masked here; replace it with: pleat stash push %s", b, ref))
 	}
 	return blob, nil
@@ -72,10 +74,9 @@ func (b *bucket) getBlob(d cas.Digest, limit int64) (data []byte, run cas.Run, _
 
 var errWrongBytes = errors.New("its bytes do not match its hash")
 
-// keep stashes a verified blob under the names at both ends of its trail. The
-// sender's redaction may have been older than this machine's, so that is applied first.
-func (r *Remote) keep(data []byte, run cas.Run, first, last cas.Digest) (stash.Blob, error) {
-	data, _, run = r.mask(data, run)
+// keep stashes a verified blob under the names at both ends of its trail.
+func (r *Remote) keep(o output, first, last cas.Digest) (stash.Blob, error) {
+	data, run := o.data, o.lastRun()
 	location, err := r.local.Stash.Put(data)
 	if err != nil {
 		return stash.Blob{}, err

@@ -84,15 +84,25 @@ func tooLarge(limit int64) error {
 	return fmt.Errorf("%w for the limit of %s; raise PLEAT_MAX_BLOB_BYTES to fetch it", cas.ErrTooLarge, humanize.Bytes(uint64(limit)))
 }
 
+// headBytes is as much of an object as its header can take.
+const headBytes = 8 + maxHeaderBytes
+
+// decodeRun reads the header at the start of an object. That only labels the
+// blob, so a bad one costs no more than the label.
+func decodeRun(encoded []byte) cas.Run {
+	var frame zstd.Header
+	var h header
+	rest, err := frame.DecodeAndStrip(encoded)
+	if err != nil || !frame.Skippable || int64(frame.SkippableSize) > int64(min(len(rest), maxHeaderBytes)) ||
+		json.Unmarshal(rest[:frame.SkippableSize], &h) != nil {
+		return cas.Run{}
+	}
+	return h.Run
+}
+
 // decode stops as soon as the blob passes limit, whatever size its frames claim.
 func decode(encoded []byte, limit int64) (data []byte, run cas.Run, err error) {
-	var frame zstd.Header
-	if rest, err := frame.DecodeAndStrip(encoded); err == nil && frame.Skippable && int64(frame.SkippableSize) <= int64(min(len(rest), maxHeaderBytes)) {
-		// The header only labels the blob, so a bad one costs no more than the label.
-		if h := (header{}); json.Unmarshal(rest[:frame.SkippableSize], &h) == nil {
-			run = h.Run
-		}
-	}
+	run = decodeRun(encoded)
 	decoder, err := zstd.NewReader(bytes.NewReader(encoded), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
 	if err != nil {
 		return nil, run, err

@@ -3,11 +3,14 @@ package remote
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/evidence"
 	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/redact"
 )
 
 // A Progress is told how many compressed bytes have been sent, from any goroutine.
@@ -16,6 +19,7 @@ type Progress func(sent, total int64)
 // Pushed says what a push did.
 type Pushed struct {
 	Sent   int64 // 0 when the blob was there already
+	Bytes  int64 // of the blob, which a reader's blob limit must allow
 	Masked int   // values that only today's redaction found
 }
 
@@ -34,67 +38,78 @@ func (r *Remote) Push(ref cas.Ref, blob stash.Blob, progress Progress) (Pushed, 
 	if err != nil {
 		return Pushed{}, err
 	}
-	data, values, run := r.mask(blob.Data, blob.Store.Runs(blob.Digest)...)
-	digest := sum(data)
-	pushed := Pushed{Masked: values}
-	if pushed.Sent, err = b.putBlob(digest, data, run, progress); err != nil {
+	runs := blob.Store.Runs(blob.Digest)
+	if isEvidence(blob) {
+		runs = evidence.Runs(blob.Location)
+	}
+	masked := r.mask(blob.Data, runs...)
+	digest := sum(masked.data)
+	pushed := Pushed{Bytes: int64(len(masked.data)), Masked: masked.values}
+	if pushed.Sent, err = r.putBlob(b, digest, masked, progress); err != nil {
 		return Pushed{}, err
 	}
-	names := map[cas.Digest]bool{blob.Digest: true}
-	if typed, ok := blob.Store.Expand(ref); ok {
-		names[typed] = true
+	replaced, err := r.supersede(b, ref, blob, digest)
+	if err != nil {
+		return Pushed{}, err
 	}
-	delete(names, digest)
-	for name := range names {
-		if err := b.redirect(name, digest); err != nil {
-			return Pushed{}, err
-		}
-	}
-	r.notePush(blob, data)
+	r.notePush(blob, masked, replaced)
 	return pushed, nil
 }
 
-func (b *bucket) putBlob(d cas.Digest, data []byte, run cas.Run, progress Progress) (sent int64, _ error) {
+// isEvidence tells by the hash that names the blob.
+func isEvidence(blob stash.Blob) bool { return blob.Store.Sum(nil) != sum(nil) }
+
+func (r *Remote) putBlob(b *bucket, d cas.Digest, masked output, progress Progress) (sent int64, _ error) {
 	o := object{d, blobSuffix}
-	if there, err := b.stat(o); err != nil || there.intact && there.age < renewAfter {
+	there, err := b.stat(o)
+	if err != nil {
 		return 0, err
 	}
-	encoded, err := encode(data, run)
+	if there.intact && there.age < renewAfter {
+		if run, err := b.getRun(d); err != nil || !r.outdated(run, masked.runs) {
+			return 0, err
+		}
+	}
+	encoded, err := encode(masked.data, masked.lastRun())
 	if err != nil {
 		return 0, err
 	}
 	return int64(len(encoded)), b.put(o, encoded, progress)
 }
 
-// redirect deletes an earlier upload of old last, so that its ref works throughout.
-func (b *bucket) redirect(old, d cas.Digest) error {
-	if err := b.put(object{old, movedSuffix}, []byte(d.String()+"\n"), nil); err != nil {
-		return err
+// outdated reports whether a run in the bucket is missing, or shows a value that
+// is masked here. A scrub may have known one that today's rules do not, from a variable.
+func (r *Remote) outdated(pushed cas.Run, ours []cas.Run) bool {
+	if pushed.Time.IsZero() {
+		return len(ours) > 0
 	}
-	stale := object{old, blobSuffix}
-	there, err := b.stat(stale)
-	if err == nil && there.exists {
-		err = b.remove(stale)
-	}
-	if err != nil {
-		return fmt.Errorf("the masked copy is pushed, but an earlier one may remain: %w", err)
-	}
-	return nil
+	masks := func(run cas.Run) int { return strings.Count(strings.Join(run.Command, " ")+run.File, redact.Marker) }
+	return r.mask(nil, pushed).changedRuns > 0 ||
+		slices.ContainsFunc(ours, func(run cas.Run) bool { return run.Time.Equal(pushed.Time) && masks(run) > masks(pushed) })
 }
 
 // notePush makes the stash hold what the bucket does, marked for scrub-cache.
 // A stash that cannot be written does not undo a push.
-func (r *Remote) notePush(blob stash.Blob, data []byte) {
-	location := blob.Location
-	var err error
-	if isEvidence := blob.Store.Sum(nil) != sum(nil); isEvidence {
-		location, err = r.local.Stash.Put(data) // evidence is never rewritten
-	} else {
-		location.Digest, err = blob.Store.Replace(blob.Digest, data)
+func (r *Remote) notePush(blob stash.Blob, masked output, replaced []cas.Digest) {
+	for _, store := range r.local.Stash.Stores() {
+		for _, old := range replaced {
+			_, _ = store.Replace(old, masked.data)
+		}
 	}
-	if err == nil {
-		_ = location.Store.MarkPushed(location.Digest, true)
+	location := stash.Location{Store: blob.Store, Digest: sum(masked.data)}
+	if isEvidence(blob) { // which is never rewritten
+		var err error
+		if location, err = r.local.Stash.Put(masked.data); err != nil {
+			return
+		}
 	}
+	store, d := location.Store, location.Digest
+	if kept := r.mask(nil, store.Runs(d)...); kept.changedRuns > 0 {
+		_ = store.SetRuns(d, kept.runs)
+	} else if len(kept.runs) == 0 && len(masked.runs) > 0 {
+		_ = store.Record(d, masked.lastRun())
+	}
+	_ = store.MarkPushed(d, true)
 }
 
 // Withdraw deletes ref from the bucket, with whatever it is redirected to. The

@@ -41,16 +41,28 @@ func (r *Remote) Address() (string, error) {
 // sum returns the name that data has in a stash, and so in the bucket.
 func sum(data []byte) cas.Digest { return cas.Open("", cas.Limits{}).Sum(data) }
 
-// mask applies today's redaction to a blob and its runs, and returns the latest
-// run. That loses its folder, which means nothing on another machine and often
-// names a person.
-func (r *Remote) mask(data []byte, runs ...cas.Run) (masked []byte, values int, last cas.Run) {
-	masked, values = (&scrub.Scrubber{Redactor: r.local.Redactor}).Mask(data, runs)
-	if len(runs) > 0 {
-		last = runs[len(runs)-1]
+// An output is a blob and its runs, after today's redaction.
+type output struct {
+	data []byte
+	runs []cas.Run
+	// values and changedRuns count what only today's redaction found.
+	values, changedRuns int
+}
+
+func (r *Remote) mask(data []byte, runs ...cas.Run) output {
+	o := output{runs: slices.Clone(runs)}
+	o.data, o.values, o.changedRuns = (&scrub.Scrubber{Redactor: r.local.Redactor}).Mask(data, o.runs)
+	return o
+}
+
+// lastRun is the run that travels with a blob. It loses its folder, which means
+// nothing on another machine and often names a person.
+func (o output) lastRun() (last cas.Run) {
+	if len(o.runs) > 0 {
+		last = o.runs[len(o.runs)-1]
 	}
 	last.Dir = ""
-	return masked, values, last
+	return last
 }
 
 // spelledOut completes a ref that the local stash knows, so that it cannot

@@ -2,10 +2,9 @@ package scrub
 
 import "github.com/pleat/pleat/cas"
 
-// Mask returns what a scrub would make of a blob, and how many values that
-// masks. It redacts the blob's runs in place, and writes nothing.
-func (s *Scrubber) Mask(data []byte, runs []cas.Run) (masked []byte, values int) {
+// Mask returns what a scrub would make of a blob, how many values that masks,
+// and how many of its runs change. It redacts those in place, and writes nothing.
+func (s *Scrubber) Mask(data []byte, runs []cas.Run) (masked []byte, values, changedRuns int) {
 	masked, values = s.redactorFor(runs).Bytes(data)
-	s.scrubRuns(runs)
-	return masked, values
+	return masked, values, s.scrubRuns(runs)
 }

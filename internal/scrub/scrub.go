@@ -36,7 +36,7 @@ type Change struct {
 	Runs   int     // records of runs that hold a secret
 	// Damaged says that the blob is removed. It no longer matches its hash, so no ref could read it.
 	Damaged bool
-	// Pushed says that a remote store has the blob as it was.
+	// Pushed says that a remote store has the blob, and a run of it, as they were.
 	Pushed bool
 }
 
@@ -113,7 +113,7 @@ func (s *Scrubber) scrubBlob(store *cas.Store, entry cas.Entry, report *Report) 
 	if err != nil || !rewrite && change.Runs == 0 {
 		return err
 	}
-	change.Pushed = rewrite && entry.Pushed
+	change.Pushed = entry.Pushed
 	s.OnChange(change)
 	_, noIndex := os.Lstat(store.DerivedDir(d))
 	if !s.DryRun {

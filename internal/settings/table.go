@@ -15,6 +15,9 @@ import (
 	"github.com/pleat/pleat/fold"
 )
 
+// DefaultMaxBlobBytes is the blob limit of whoever has set none.
+const DefaultMaxBlobBytes = 50_000_000
+
 // A setting is one row of the table.
 type setting struct {
 	key, env string
@@ -35,7 +38,7 @@ func (s *Settings) table() []setting {
 		{"stash_dir", "PLEAT_STASH_DIR", defaultStashDir, into(&s.StashDir, parsePath), false},
 		{"stash_max_dir_bytes", "PLEAT_STASH_MAX_DIR_BYTES", fixed("2 GiB"), into(&s.StashLimits.MaxDirBytes, ParseBytes), false},
 		{"stash_ttl", "PLEAT_STASH_TTL", fixed("7d"), into(&s.StashLimits.TTL, parseDuration), false},
-		{"max_blob_bytes", "PLEAT_MAX_BLOB_BYTES", fixed("50 MB"), into(&s.StashLimits.MaxBlobBytes, parseCap), false},
+		{"max_blob_bytes", "PLEAT_MAX_BLOB_BYTES", fixed(humanize.Bytes(DefaultMaxBlobBytes)), into(&s.StashLimits.MaxBlobBytes, parseCap), false},
 		{"max_stdout_bytes", "PLEAT_MAX_STDOUT_BYTES", blobLimit, into(&s.MaxStdoutBytes, parseCap), false},
 		{"max_stderr_bytes", "PLEAT_MAX_STDERR_BYTES", blobLimit, into(&s.MaxStderrBytes, parseCap), false},
 		{"index", "PLEAT_INDEX", fixed("background"), into(&s.LazyIndex, parseLazy), false},
