@@ -16,26 +16,31 @@ const claudeBytes = 29_000
 
 func (h handler) claude() *reply {
 	// Cursor runs Claude Code's hooks too, and gives their replies another meaning.
-	if h.Tool != "Bash" || h.CursorVersion != nil || field[bool](h.Input, "run_in_background") {
+	if h.Tool != "Bash" || h.CursorVersion != nil {
 		return nil
 	}
+	h.Host = ledger.Claude
+	h.knowReader()
 	switch h.Name {
 	case "PostToolUse":
 		return h.claudeResult()
+	case "PostToolUseFailure":
+		h.noteUnseen("", "stderr")
 	case "PreToolUse":
 		return h.claudeRewrite()
 	}
 	return nil
 }
 
+func (h handler) inBackground() bool { return field[bool](h.Input, "run_in_background") }
+
 func (h handler) claudeResult() *reply {
 	var response object
-	if json.Unmarshal(h.Response, &response) != nil || field[*string](response, "stdout") == nil ||
+	if json.Unmarshal(h.Response, &response) != nil || field[*string](response, "stdout") == nil || h.inBackground() ||
 		field[bool](response, "isImage") || field[bool](response, "interrupted") || field[string](response, "backgroundTaskId") != "" {
+		h.noteUnseen("", "stderr")
 		return nil
 	}
-	h.Host = ledger.Claude
-	h.knowReader()
 	// The event means success, except where the host explains a status away, as for grep.
 	exit := new(0)
 	if field[string](response, "returnCodeInterpretation") != "" {
@@ -63,7 +68,7 @@ func (h handler) claudeResult() *reply {
 // claudeRewrite sends no decision, so the new command meets the usual permission checks.
 func (h handler) claudeRewrite() *reply {
 	line := field[string](h.Input, "command")
-	if !rewrite.Candidate(line) {
+	if h.inBackground() || !rewrite.Candidate(line) {
 		return nil
 	}
 	home, homeErr := os.UserHomeDir()

@@ -146,8 +146,14 @@ func TestWhatIsLeftAlone(t *testing.T) {
 func TestSecretsAreMaskedOnEveryPath(t *testing.T) {
 	h := newHost(t)
 	secret := fakesecret.New(1).GitHubToken()
-	for _, command := range []string{"env", "pleat stash ls; env"} {
-		h.expect(h.send("claude", bash(command, fields{"stdout": "", "stderr": "T=" + secret})), "<redacted>", "!"+secret)
+	for _, command := range []string{
+		"env", "pleat stash ls; env", "pleat wrap -- make && cat .env", "pleat run exec --name a --workspace . -- cat .env",
+		"cd a && /opt/pleat run --name a exec -- cat .env", "pleat $verb exec -- cat .env", "pleat run exec -- sh -c 'pleat wrap make; env'",
+	} {
+		h.expect(h.send("claude", bash(command, fields{"stdout": "", "stderr": "T=" + secret})), `"T=<redacted>\n[pleat: 1 value masked]\n"`, "!"+secret)
+	}
+	if answer := h.send("claude", bash("pleat output retrieve $hash --raw", fields{"stdout": secret})); answer != "" {
+		t.Errorf("exact bytes were asked for: %s", answer)
 	}
 	h.settings.StashDir = filepath.Join(os.DevNull, "stash")
 	t.Setenv("TMPDIR", h.settings.StashDir)
@@ -179,6 +185,26 @@ func TestAPointerGoesOnlyToWhoHasTheOutput(t *testing.T) {
 		if (answer != "") != step.pointer || step.pointer && (h.stashed(answer) != steps(20) || !strings.Contains(answer, "exit 0")) {
 			t.Errorf("step %d: %q", i, answer)
 		}
+	}
+}
+
+func TestAnOutputIsNotUnchangedAfterARunThatGotNoDisplay(t *testing.T) {
+	poll := func() fields { return bash("./status", fields{"stdout": steps(20)}) }
+	for name, between := range map[string]fields{
+		"a failure":       with(with(bash("./status", nil), "hook_event_name", "PostToolUseFailure"), "error", "Exit code 1"),
+		"no output":       bash("./status", fields{"stdout": ""}),
+		"an interruption": bash("./status", fields{"stdout": "step", "interrupted": true}),
+		"a banner":        bash("./status", fields{"stdout": "[pleat:fold complete output: pleat expand-ref 7c1e09b4d2aa]"}),
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHost(t)
+			h.send("claude", poll())
+			if answer := h.send("claude", between); answer != "" {
+				t.Errorf("got %s", answer)
+			}
+			h.expect(h.send("claude", poll()), "[pleat:repeat ", "!unchanged")
+			h.expect(h.send("claude", poll()), "[pleat:unchanged ")
+		})
 	}
 }
 

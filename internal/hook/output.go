@@ -12,6 +12,7 @@ import (
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/dedup"
 	"github.com/pleat/pleat/internal/pipeline"
+	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/shell"
 )
 
@@ -42,19 +43,38 @@ func (h handler) knowReader() {
 	h.Reader = dedup.Reader{Conversation: cmp.Or(h.Session, h.Settings.Session), Agent: h.Agent, Call: h.Call}
 }
 
-// show returns the display of o, and how it differs from what the host has.
-func (h handler) show(o output) (string, change) {
+func (h handler) source(exit *int) fold.Source {
 	line := field[string](h.Input, "command")
-	source := fold.Source{Command: shell.Plain(line), Exit: o.exit}
+	source := fold.Source{Command: shell.Plain(line), Exit: exit}
 	if source.Command == nil && line != "" {
 		source.Command = []string{line}
 	}
-	programs := slices.DeleteFunc(shell.Programs(line), func(name string) bool { return name == "cd" })
-	others := slices.DeleteFunc(slices.Clone(programs), isPleat)
+	return source
+}
+
+// noteUnseen tells deduplication of a run that gets no display, so that the next
+// output of its command is not called unchanged.
+func (h handler) noteUnseen(streams ...string) {
+	if h.Reader.Conversation == "" {
+		return
+	}
+	for _, stream := range streams {
+		h.Show(pipeline.Request{Source: h.source(nil), Stream: stream, Dir: h.Dir})
+	}
+}
+
+// show returns the display of o, and how it differs from what the host has.
+func (h handler) show(o output) (string, change) {
+	line, source := field[string](h.Input, "command"), h.source(o.exit)
+	calls := slices.DeleteFunc(shell.Calls(line), func(words []string) bool { return words[0] == "cd" })
+	others := slices.DeleteFunc(slices.Clone(calls), printsOwnOutput)
 	switch {
-	case o.text == "" && o.file == "", len(programs) > 0 && len(others) == 0:
+	case len(calls) > 0 && len(others) == 0:
 		return o.text, untouched
-	case len(others) < len(programs) || namesPleat().MatchString(line) || endsInBanner(o.text):
+	case o.text == "" && o.file == "":
+		h.noteUnseen(o.stream)
+		return o.text, untouched
+	case len(others) < len(calls) || namesPleat().MatchString(line) || endsInBanner(o.text):
 		// Part of it is pleat's own and must stay as it is. The rest may hold a secret.
 		return h.mask(o, source)
 	case o.cut:
@@ -78,12 +98,15 @@ func (h handler) show(o output) (string, change) {
 	return result.Text, displayed
 }
 
-// mask leaves the host's own cut, if any, in place.
+// mask leaves the host's own cut, if any, in place. Its note keeps a reader from
+// writing the mask back as if it were the value.
 func (h handler) mask(o output, source fold.Source) (string, change) {
-	if text := h.Redactor(source).String(o.text); text != o.text {
-		return text, masked
+	h.noteUnseen(o.stream)
+	data, values := h.Redactor(source).Bytes([]byte(o.text))
+	if string(data) == o.text {
+		return o.text, untouched
 	}
-	return o.text, untouched
+	return strings.TrimSuffix(string(data), "\n") + "\n[pleat: " + render.Counted(values, "values") + " masked]\n", masked
 }
 
 func (h handler) capture(o output, source fold.Source) (fold.Original, error) {
@@ -108,7 +131,19 @@ func (h handler) capture(o output, source fold.Source) (fold.Original, error) {
 	return capture.Finish(), err
 }
 
-func isPleat(program string) bool { return program == "pleat" || program == shell.Name(os.Args[0]) }
+// printsOwnOutput reports whether a call is one of pleat's that has seen to
+// redaction itself. "run exec" passes its agent's output on as it comes, and a
+// computed word may stand for that.
+func printsOwnOutput(words []string) bool {
+	if program := shell.Name(words[0]); program != "pleat" && program != shell.Name(os.Args[0]) {
+		return false
+	}
+	verbs := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	if len(verbs) > 1 && verbs[0] == "run" {
+		return verbs[1] == "status" || verbs[1] == "reconcile"
+	}
+	return len(verbs) == 0 || verbs[0] != ""
+}
 
 // namesPleat recognises pleat behind a launcher, such as timeout or sh -c.
 var namesPleat = sync.OnceValue(func() *regexp.Regexp {

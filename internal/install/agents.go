@@ -101,6 +101,7 @@ func (t Target) parts(options Options) []entry {
 		}
 		return []entry{
 			{hook("settings.json", "PostToolUse", "Bash"), true},
+			{hook("settings.json", "PostToolUseFailure", "Bash"), true},
 			{hook("settings.json", "SessionStart", ""), true},
 			{hook("settings.json", "PreCompact", ""), true},
 			{hook("settings.json", "PreToolUse", "Bash"), options.Rewrite},

@@ -51,19 +51,32 @@ func Plain(line string) []string {
 	return words
 }
 
-// Programs returns the name of each program that a line calls, or "" where that
-// is computed.
-func Programs(line string) []string {
+// Calls returns the words of each command that a line calls, with "" for a word
+// that is computed.
+func Calls(line string) [][]string {
 	file := parse(line)
 	if file == nil {
 		return nil
 	}
-	var names []string
+	var calls [][]string
 	for node := range syntax.Preorder(file) {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			program, _ := literal(call.Args[0])
-			names = append(names, Name(program))
+			words := make([]string, len(call.Args))
+			for i, arg := range call.Args {
+				words[i], _ = literal(arg)
+			}
+			calls = append(calls, words)
 		}
+	}
+	return calls
+}
+
+// Programs returns the name of each program that a line calls, or "" where that
+// is computed.
+func Programs(line string) []string {
+	var names []string
+	for _, words := range Calls(line) {
+		names = append(names, Name(words[0]))
 	}
 	return names
 }
