@@ -12,6 +12,7 @@ import (
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/render"
 	"github.com/pleat/pleat/internal/scrub"
+	"github.com/pleat/pleat/internal/settings"
 	"github.com/pleat/pleat/internal/stash"
 )
 
@@ -56,8 +57,8 @@ func (a *app) scrubCache(dryRun bool) error {
 	if unlisted > 0 {
 		fmt.Fprintf(&out, "and %d more\n", unlisted)
 	}
-	if a.Settings.ProjectDir != "" {
-		for _, found := range scrubber.CheckEvidence(a.Settings.ProjectDir, &report) {
+	for _, dir := range settings.PleatDirs() {
+		for _, found := range scrubber.CheckEvidence(dir, &report) {
 			fmt.Fprintf(&out, "%s: %s in evidence, which is never rewritten; delete the file if you can spare it\n",
 				a.Redactor(fold.Source{}).String(found.Path), render.Counted(found.Values, "secret values"))
 		}

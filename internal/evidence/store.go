@@ -16,7 +16,6 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/stash"
-	"github.com/pleat/pleat/redact"
 )
 
 // formatVersion is in every receipt and record.
@@ -174,26 +173,4 @@ func KeptUnredacted(l stash.Location) bool {
 	}
 	_, err := os.Lstat(unredactedMark(l.Store.Path(l.Digest)))
 	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
-}
-
-// Find is a source of refs for a stash: it looks in the current session's store.
-// What was kept with --no-redact comes back redacted, with the same line numbers;
-// warn is told if that changed it.
-func Find(ref cas.Ref, redactor *redact.Redactor, warn func(...error)) (stash.Blob, error) {
-	session, err := Current()
-	if err != nil {
-		// A broken binding must not hide why the stash lacks the ref.
-		return stash.Blob{}, fmt.Errorf("ref %s is %w", ref, cas.ErrUnknown)
-	}
-	blob, err := stash.From(session.blobs)(ref)
-	if errors.Is(err, cas.ErrDamaged) {
-		return stash.Blob{}, session.explain(blob.Digest, err)
-	}
-	if err == nil && KeptUnredacted(blob.Location) {
-		var masked int
-		if blob.Data, masked = redactor.Bytes(blob.Data); masked > 0 {
-			warn(fmt.Errorf("this evidence was kept with --no-redact, and is masked here; for its exact bytes: pleat output retrieve %s --raw", blob.Digest))
-		}
-	}
-	return blob, err
 }

@@ -38,7 +38,8 @@ type Settings struct {
 	RedactPatterns, RedactAllow []string
 
 	// ConfigDir is the user's folder for pleat, and ProjectDir the nearest
-	// .pleat at or above the current folder. Either may be "".
+	// .pleat at or above the current folder that holds settings or compactors.
+	// Either may be "".
 	ConfigDir, ProjectDir string
 
 	// Values lists each setting with where it came from, and Problems what was skipped.
@@ -54,7 +55,10 @@ type Value struct {
 	Origin string `json:"origin"`
 }
 
-const fileName = "config.toml"
+const (
+	fileName    = "config.toml"
+	rulesFolder = "compactors"
+)
 
 // Load resolves the settings of this process.
 func Load() *Settings {
@@ -117,7 +121,7 @@ func (s *Settings) RuleDirs() []string {
 	var dirs []string
 	for _, dir := range []string{s.ConfigDir, s.ProjectDir} {
 		if dir != "" {
-			dirs = append(dirs, filepath.Join(dir, "compactors"))
+			dirs = append(dirs, filepath.Join(dir, rulesFolder))
 		}
 	}
 	return dirs
@@ -131,17 +135,31 @@ func configDir() string {
 	return filepath.Join(dir, "pleat")
 }
 
-// projectDir looks no higher than the root of a repository.
+// projectDir passes over a .pleat that holds only evidence, which a capture
+// makes wherever it runs.
 func projectDir() string {
+	for _, dir := range PleatDirs() {
+		for _, name := range []string{fileName, rulesFolder} {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+				return dir
+			}
+		}
+	}
+	return ""
+}
+
+// PleatDirs returns each .pleat at or above the current folder, the nearest
+// first. It looks no higher than the root of a repository.
+func PleatDirs() (dirs []string) {
 	dir, err := os.Getwd()
 	for err == nil {
 		if info, err := os.Stat(filepath.Join(dir, ".pleat")); err == nil && info.IsDir() {
-			return filepath.Join(dir, ".pleat")
+			dirs = append(dirs, filepath.Join(dir, ".pleat"))
 		}
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || filepath.Dir(dir) == dir {
 			break
 		}
 		dir = filepath.Dir(dir)
 	}
-	return ""
+	return dirs
 }

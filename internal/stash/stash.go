@@ -118,6 +118,10 @@ func (s *Stash) Get(typed string) (Blob, error) {
 			break
 		}
 	}
+	// Banners give short refs, so a whole hash is most likely that of evidence.
+	if _, err := cas.ParseDigest(ref.String()); err == nil && errors.Is(failure, cas.ErrUnknown) {
+		return Blob{}, fmt.Errorf("%w; for evidence, run this in the folder where it was captured, or below; list other refs with: pleat stash ls", failure)
+	}
 	return Blob{}, withNextMove(failure)
 }
 
