@@ -11,6 +11,7 @@ import (
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/doctor"
 	"github.com/pleat/pleat/internal/install"
+	"github.com/pleat/pleat/internal/remote"
 	"github.com/pleat/pleat/internal/self"
 )
 
@@ -28,7 +29,8 @@ func newDoctor(a *app) *cobra.Command {
 }
 
 func (a *app) doctor(ctx context.Context, asJSON bool) (err error) {
-	findings := slices.Concat(doctor.Stash(a.Settings), doctor.Settings(a.Settings), a.checkAgents(), doctor.Ollama(ctx, a.Settings))
+	findings := slices.Concat(doctor.Stash(a.Settings), doctor.Settings(a.Settings), doctor.Remote(a.Settings, remote.New(a.Pipeline, a.warn)),
+		a.checkAgents(), doctor.Ollama(ctx, a.Settings))
 	for i := range findings {
 		findings[i].Detail = a.Redactor(fold.Source{}).String(findings[i].Detail)
 	}

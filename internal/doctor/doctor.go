@@ -17,6 +17,7 @@ import (
 	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/install"
 	"github.com/pleat/pleat/internal/ollama"
+	"github.com/pleat/pleat/internal/remote"
 	"github.com/pleat/pleat/internal/rewrite"
 	"github.com/pleat/pleat/internal/settings"
 	"github.com/pleat/pleat/internal/shell"
@@ -49,6 +50,15 @@ func Ollama(ctx context.Context, s *settings.Settings) []Finding {
 		return Report("ollama", "not used; to rank by meaning too, set PLEAT_EMBED_MODEL")
 	}
 	return Report("ollama", s.EmbedModel+" answers", ollama.Check(ctx, s))
+}
+
+// Remote checks the remote's address and the AWS settings. It does not connect.
+func Remote(s *settings.Settings, r *remote.Remote) []Finding {
+	if s.Remote == "" {
+		return Report("remote", "not used; to share refs between machines, set PLEAT_REMOTE")
+	}
+	address, err := r.Address()
+	return Report("remote", address+", not contacted", err)
 }
 
 // Settings checks the settings and the user's own compactors.
@@ -126,7 +136,7 @@ func Integration(target install.Target) []Finding {
 	if target.Agent == install.Claude {
 		problems = append(problems, claudeSettings(target))
 	}
-	return Report(check, "installed", problems...)
+	return Report(check, "installed", append(problems, target.Overridden())...)
 }
 
 func claudeSettings(target install.Target) error {

@@ -53,7 +53,8 @@ const instructions = "Run builds, tests and other noisy commands as `pleat wrap 
 // The head of a file that is wholly pleat's says so, in its own kind of comment.
 const (
 	ownership    = "Written by pleat install; pleat uninstall removes this file."
-	markdownFile = "<!-- " + ownership + " -->\n" + instructions
+	fileHead     = ownership + " Edits are overwritten, so keep yours in another file."
+	markdownFile = "<!-- " + fileHead + " -->\n" + instructions
 )
 
 //go:embed opencode.js
@@ -133,7 +134,7 @@ func (t Target) parts(options Options) []entry {
 	local := localServer{Type: "local", Command: []string{t.Binary, "mcp"}, Enabled: true}
 	_, err := os.Lstat(atTop("opencode.jsonc"))
 	return []entry{
-		{filePart{inDir("plugins", "pleat.js"), "// " + ownership + "\n" + plugin}, true},
+		{filePart{inDir("plugins", "pleat.js"), "// " + fileHead + "\n" + plugin}, true},
 		{serverPart[localServer]{atTop("opencode.json"), "mcp", local}, err != nil},
 		{serverPart[localServer]{atTop("opencode.jsonc"), "mcp", local}, err == nil},
 	}

@@ -6,10 +6,12 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // A Target is one agent's settings, at one level.
@@ -62,7 +64,24 @@ func (t Target) Install(options Options) (*Plan, error) {
 	if t.Agent == Codex && t.Project != "" {
 		plan.Notes = append(plan.Notes, "Codex reads .codex/ only in a project that you have trusted.")
 	}
+	if err := t.Overridden(); err != nil {
+		plan.Notes = append(plan.Notes, err.Error()+".")
+	}
 	return plan, nil
+}
+
+// Overridden returns an error if the agent reads another file in place of the
+// one with pleat's instructions. An override is often temporary, so pleat does
+// not write there.
+func (t Target) Overridden() error {
+	if t.Agent != Codex {
+		return nil
+	}
+	path := filepath.Join(cmp.Or(t.Project, t.dir()), "AGENTS.override.md")
+	if d, err := openDraft(path, nil); err == nil && strings.TrimSpace(d.text) != "" && !strings.Contains(d.text, "pleat wrap") {
+		return fmt.Errorf("%s hides pleat's instructions in AGENTS.md from Codex; copy them into it, or remove it", path)
+	}
+	return nil
 }
 
 // Uninstall plans to remove whatever Install may have added.
@@ -118,7 +137,11 @@ func (t Target) plan(parts []entry) (*Plan, error) {
 		}
 		// A broken file that holds nothing of ours, and is to get nothing, is not our concern.
 		if err != nil && (e.wanted || d == nil || d.mentionsPleat()) {
-			return nil, fmt.Errorf("cannot use %s: %w; fix that file, as nothing is changed until then", e.path(), err)
+			move := "fix"
+			if errors.Is(err, errNotOurs) {
+				move = "move or rename"
+			}
+			return nil, fmt.Errorf("cannot use %s: %w; %s that file, as nothing is changed until then", e.path(), err, move)
 		}
 	}
 	return plan, plan.finish(!slices.ContainsFunc(parts, func(e entry) bool { return e.wanted }))

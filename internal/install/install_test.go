@@ -345,7 +345,7 @@ func TestABadFileStopsEverything(t *testing.T) {
 		{Claude, ".claude/settings.json", `[]`, "not of the form {}"},
 		{Claude, ".claude/settings.json", `{"hooks": {"PostToolUse": {}}}`, "/hooks/PostToolUse is not of the form []"},
 		{Claude, ".claude/settings.json", `{"hooks": {}, "hooks": {}}`, "twice"},
-		{Claude, ".claude/rules/pleat.md", "mine", "did not write"},
+		{Claude, ".claude/rules/pleat.md", "mine", "replace it; move or rename that file"},
 		{Codex, ".codex/config.toml", "a = 1\nb =", "line 2"},
 		{Codex, ".codex/config.toml", "mcp_servers = {}", "inline table"},
 		{Codex, ".codex/AGENTS.md", "<!-- pleat:begin codex -->\nmine", "pleat:end"},

@@ -9,11 +9,13 @@ import (
 // A filePart is a file that is wholly pleat's.
 type filePart struct{ file, text string }
 
+var errNotOurs = errors.New("pleat did not write it, and would have to replace it")
+
 func (f filePart) path() string { return f.file }
 
 func (f filePart) add(d *draft) error {
 	if strings.TrimSpace(d.text) != "" && !strings.Contains(d.text, ownership) {
-		return errors.New("pleat did not write it, and would have to replace it")
+		return errNotOurs
 	}
 	if err := d.start(); err != nil {
 		return err
