@@ -6,6 +6,7 @@ package rewrite
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pleat/pleat/internal/shell"
 )
@@ -54,14 +55,23 @@ func buildsOrTests(words []string) bool {
 	name, args := shell.Name(words[0]), words[1:]
 	starts := func(verbs string) bool { return len(args) > 0 && slices.Contains(strings.Fields(verbs), args[0]) }
 	switch name {
-	case "pytest", "tox", "jest", "tsc", "ctest", "rspec", "phpunit", "mypy", "eslint":
+	case "pytest":
+		return !slices.ContainsFunc(args, keepsPytestRunning)
+	case "tox":
+		if starts("run") {
+			args = args[1:]
+		}
+		return !slices.ContainsFunc(args, shipsOrServes)
+	case "jest", "tsc", "ctest", "rspec", "phpunit", "mypy", "eslint":
 		return true
 	case "go":
-		return starts("build test vet")
+		return starts("build test vet") && (!hasFlag(args, "fuzz") || hasFlag(args, "fuzztime"))
 	case "cargo":
 		return starts("build test check clippy nextest")
-	case "dotnet", "swift", "bazel", "zig":
+	case "dotnet", "swift", "bazel":
 		return starts("build test")
+	case "zig":
+		return starts("test") || starts("build") && onlyBuildTargets(args) && !hasFlag(args, "fuzz")
 	case "mix":
 		return starts("compile test")
 	case "vitest", "golangci-lint":
@@ -69,20 +79,45 @@ func buildsOrTests(words []string) bool {
 	case "cmake":
 		return starts("--build") && onlyBuildTargets(args[min(2, len(args)):])
 	case "python", "python3":
-		return starts("-m") && len(args) > 1 && (args[1] == "pytest" || args[1] == "unittest")
+		return starts("-m") && len(args) > 1 && (args[1] == "pytest" && buildsOrTests(args[1:]) || args[1] == "unittest")
 	case "npm", "pnpm", "yarn", "bun":
 		if starts("run") {
 			args = args[1:]
 		}
 		return len(args) > 0 && isBuildTarget(args[0])
-	case "make", "ninja", "mvn", "mvnw", "gradle", "gradlew":
+	case "make", "ninja", "mvn", "mvnw":
 		return onlyBuildTargets(args)
+	case "gradle", "gradlew":
+		return onlyBuildTargets(args) && !slices.Contains(args, "-t") // short for --continuous
 	}
 	return false
 }
 
 func neverEnds(arg string) bool {
-	return strings.Contains(arg, "watch") || slices.Contains([]string{"-w", "--continuous", "--pdb", "--ui"}, arg)
+	arg = strings.ToLower(arg)
+	return strings.Contains(arg, "watch") || slices.Contains([]string{"-w", "--continuous", "--pdb", "--ui", "--listen-on-stdin"}, arg)
+}
+
+// keepsPytestRunning also finds -f, short for --looponfail, among switches as in -xf.
+func keepsPytestRunning(arg string) bool {
+	switches, isFlag := strings.CutPrefix(arg, "-")
+	return arg == "--looponfail" || arg == "--trace" || isFlag && strings.HasPrefix(strings.TrimLeft(switches, "dlqsvx"), "f")
+}
+
+func hasFlag(args []string, name string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		return flag == "-"+name || flag == "--"+name
+	})
+}
+
+// shipsOrServes reports whether a name, such as "build:deploy", says that it does more than build.
+func shipsOrServes(name string) bool {
+	verbs := strings.Fields("debug deploy dev install migrate open preview publish push release run serve server ship start ui upload")
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains(verbs, word) || strings.Contains(word, "deploy") || strings.Contains(word, "publish")
+	})
 }
 
 func onlyBuildTargets(args []string) bool {
@@ -99,6 +134,9 @@ func onlyBuildTargets(args []string) bool {
 func isBuildTarget(target string) bool {
 	if strings.HasPrefix(target, ":") {
 		target = target[strings.LastIndex(target, ":")+1:]
+	}
+	if shipsOrServes(target) {
+		return false
 	}
 	if i := strings.IndexAny(target, ":-_"); i >= 0 {
 		target = target[:i]

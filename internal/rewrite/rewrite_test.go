@@ -15,6 +15,7 @@ var open = Setting{Pleat: "pleat", IsProgram: func(string) bool { return true }}
 var wrapped = []string{
 	"go test ./...", "go test -run 'A|B' \"./a b\" 2>&1", "make", "make -j 4 -C src test V=1", "npm run test:unit", "yarn build",
 	"cargo clippy --all", "python3 -m pytest tests/*.py", "./gradlew :app:test", "mvn -q clean verify", ".venv/bin/pytest ~/t",
+	"pytest -rf --ff", "make -f ci.mk build-all", "go test ./deploy", "go test -fuzz F -fuzztime=5s", "tox run -e py312", "zig build test",
 }
 
 var untouched = []string{
@@ -25,6 +26,8 @@ var untouched = []string{
 	"go test 2>err", "make() { :; }", "# make", "", "pleat wrap -- go test", "sudo make", "git push origin",
 	"go run .", "make deploy", "make test install", "npm publish", "npm run deploy", "mvn deploy", "cargo publish", "python x.py",
 	"npm test -- --watch", "tsc -w", "cmake --build b --target install",
+	"npm run build:deploy", "yarn build:andPublish", "make build-and-push", "pnpm test:ui", "tox -e release", "zig build run",
+	"pytest -f", "pytest -xf", "python -m pytest --looponfail", "pytest --trace", "gradle -t build", "go test -fuzz=F", "tsc --Watch",
 }
 
 func TestOnlyPlainBuildsAndTestsAreWrapped(t *testing.T) {
