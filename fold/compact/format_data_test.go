@@ -196,3 +196,25 @@ func TestOutlineDoesNotCountNullsAsErrors(t *testing.T) {
 	output := times(400, "{\"id\": %d, \"error\": null}\n") + "{\"id\": 400, \"error\": {\"code\": 507}}\n"
 	viewFormat(t, output, fold.Source{}, fold.Options{Budget: 1000}).shows(".error (1 of 401")
 }
+
+func TestRangesAreExact(t *testing.T) {
+	// The 900 values of each column round to a few floats, and the least comes second.
+	rows := func(format string) string {
+		var out strings.Builder
+		for i := range 900 {
+			fmt.Fprintf(&out, format, 1000+(i+899)%900*7%900)
+		}
+		return out.String()
+	}
+	for name, output := range map[string]string{
+		"json":   "[" + rows(`{"id":179000000000000%d,"debt":-179000000000000%[1]d,"rate":0.10000000000000000%[1]d},`) + "{}]",
+		"ndjson": rows(`{"id":179000000000000%d,"debt":-179000000000000%[1]d,"rate":0.10000000000000000%[1]d}` + "\n"),
+		"xml":    "<r>" + rows(`<p><id>179000000000000%d</id><debt>-179000000000000%[1]d</debt><rate>0.10000000000000000%[1]d</rate></p>`) + "</r>",
+		"csv":    "id,debt,rate\n" + rows("179000000000000%d,-179000000000000%[1]d,0.10000000000000000%[1]d\n"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			viewData(t, output).is(name, fold.Folded).shows("1790000000000001000..1790000000000001899",
+				"-1790000000000001899..-1790000000000001000", "0.100000000000000001000..0.100000000000000001899")
+		})
+	}
+}

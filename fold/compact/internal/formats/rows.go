@@ -70,13 +70,13 @@ func (t *table) add(span lines.Span, cells []string) {
 	for i, cell := range cells {
 		c := &t.columns[i]
 		cell = strings.TrimSpace(cell)
-		high, numbers := c.high.value, c.numbers
+		high, numbers := c.high.text, c.numbers
 		if choice := c.add(cell); choice >= 0 && len(c.holders[choice]) < rareRows {
 			c.holders[choice] = append(c.holders[choice], r)
 		}
 		if c.numbers > numbers {
 			value, _ := parseNumber(cell)
-			if c.sum += value; numbers == 0 || value > high {
+			if c.sum += value; c.high.text != high {
 				c.highest = r
 			}
 		}

@@ -26,20 +26,16 @@ type choice struct {
 	count int
 }
 
-type bound struct {
-	text  string
-	value float64
-}
-
 // add returns the index of text among the choices, or -1 in free text.
 func (f *field) add(text string) int {
 	f.count++
 	if value, ok := parseNumber(text); ok {
-		if f.numbers++; f.numbers == 1 || value < f.low.value {
-			f.low = bound{text, value}
+		b := bound{text, value}
+		if f.numbers++; f.numbers == 1 || b.compare(f.low) < 0 {
+			f.low = b
 		}
-		if f.numbers == 1 || value > f.high.value {
-			f.high = bound{text, value}
+		if f.numbers == 1 || b.compare(f.high) > 0 {
+			f.high = b
 		}
 	}
 	if f.varied {
@@ -56,23 +52,13 @@ func (f *field) add(text string) int {
 	return i
 }
 
-// parseNumber reads a comma as a decimal mark. That may misorder 1,234, but
-// the bounds are only ever shown as they were written.
-func parseNumber(text string) (float64, bool) {
-	if text == "" || len(text) > 24 || !isDigit(text[len(text)-1]) || strings.LastIndexByte(text, '-') > 0 || !isDigit(text[0]) && text[0] != '-' {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	return value, err == nil
-}
-
 // merge adds the values of other to f.
 func (f *field) merge(other *field) {
 	if other.numbers > 0 {
-		if f.numbers == 0 || other.low.value < f.low.value {
+		if f.numbers == 0 || other.low.compare(f.low) < 0 {
 			f.low = other.low
 		}
-		if f.numbers == 0 || other.high.value > f.high.value {
+		if f.numbers == 0 || other.high.compare(f.high) > 0 {
 			f.high = other.high
 		}
 	}
