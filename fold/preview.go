@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/failure"
@@ -33,11 +34,13 @@ type previewer struct {
 	noise   compact.Result
 	isNoise func(n int) bool
 	clues   []failure.Clue
+	pytest  func() pytestRun
 }
 
 // preview plans the largest preview that the limits allow.
 func (f *folder) preview(in compact.Input, noise compact.Result) plan {
 	v := previewer{folder: f, in: in, noise: noise, isNoise: covering(noise.Omitted)}
+	v.pytest = sync.OnceValue(func() pytestRun { return readPytest(f.doc, in.Failures) })
 	budget, ceiling := v.budgets()
 	if noise.Summarise == nil {
 		v.clues = v.findClues()
@@ -132,15 +135,13 @@ func (v previewer) within(budget, ceiling Tokens) plan {
 		v.choose(s, budget, ceiling)
 		s.bridge(v.in.Failures, budget)
 	}
-	var hidden int
+	var hidden []int
 	p.gaps, hidden = v.labelGaps(s.shown)
 	p.body = s.style.Display(v.doc, p.gaps) + render.Outline(outline)
 	if n := v.bestFailure(s); n > 0 {
 		p.notes = append(p.notes, fmt.Sprintf("failure at line %d", n))
 	}
-	if hidden > 0 {
-		p.notes = append(p.notes, render.Counted(hidden, "failure lines")+" hidden")
-	}
+	p.notes = append(p.notes, v.hiddenNotes(hidden, p.gaps, outline)...)
 	return p
 }
 
@@ -202,9 +203,9 @@ func (v previewer) bestFailure(s *selection) int {
 	return best
 }
 
-// labelGaps returns what shown leaves out, and how many failure lines that
+// labelGaps returns what shown leaves out, and the failure lines that this
 // hides. A marker counts those in its range, or else names the noise there.
-func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden int) {
+func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden []int) {
 	visible := map[failure.Identity]bool{}
 	for _, span := range lines.Merge(append(slices.Clip(shown), v.seen())) {
 		for n := range v.in.Failures.FailureLines(span) {
@@ -213,16 +214,16 @@ func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden int)
 	}
 	noise := render.Without(v.noise.Omitted, shown)
 	for _, span := range lines.Complement(shown, v.doc.All()) {
-		gap, failures := render.Gap{Span: span}, 0
+		gap, above := render.Gap{Span: span}, len(hidden)
 		for n := range v.in.Failures.FailureLines(span) {
 			if !visible[v.in.Failures.Identity(n)] {
-				failures++
+				hidden = append(hidden, n)
 			}
 		}
-		if failures > 0 && !v.isSource() {
-			gap.Label, hidden = render.Counted(failures, "failure lines"), hidden+failures
+		if len(hidden) > above && !v.isSource() {
+			gap.Label = render.Counted(len(hidden)-above, "failure lines")
 		} else {
-			gap.Label = render.LabelOf(span, noise)
+			gap.Label, hidden = render.LabelOf(span, noise), hidden[:above]
 		}
 		gaps = append(gaps, gap)
 	}

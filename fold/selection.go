@@ -29,7 +29,10 @@ func newSelection(f *folder, isNoise func(n int) bool, style render.Style) *sele
 
 // covering returns a test for whether a line lies in one of omissions.
 func covering(omissions []render.Omission) func(n int) bool {
-	gaps := render.Gaps(omissions)
+	return inGaps(render.Gaps(omissions))
+}
+
+func inGaps(gaps []render.Gap) func(n int) bool {
 	return func(n int) bool {
 		i := sort.Search(len(gaps), func(i int) bool { return gaps[i].Last >= n })
 		return i < len(gaps) && gaps[i].Contains(n)
