@@ -130,5 +130,5 @@ func (run *toolRun) mayHideTool(candidates []*rules.Rule) bool {
 
 func namesDocument(file string) bool {
 	return slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".html", ".toml", ".yaml", ".yml", ".txtar", ".snap", ".golden"},
-		strings.ToLower(filepath.Ext(file))) || NamesSource(nil, file)
+		strings.ToLower(filepath.Ext(file))) || hasSourceExtension(file)
 }

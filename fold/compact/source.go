@@ -15,12 +15,17 @@ const sourceExtensions = " .go .py .pyi .rs .c .h .cc .cpp .cxx .hpp .java .kt .
 
 // NamesSource reports whether the file, or all that the command prints, is
 // source code by its name. It needs no output, so redaction can ask first.
+// A shell file that is named for its variables does not count.
 func NamesSource(command []string, file string) bool {
+	return namesOnly(command, file, func(file string) bool { return hasSourceExtension(file) && !namesEnvFile(file) })
+}
+
+func namesOnly(command []string, file string, matches func(file string) bool) bool {
 	if file == "" {
 		files := printedFiles(command)
-		return len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !hasSourceExtension(file) })
+		return len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !matches(file) })
 	}
-	return hasSourceExtension(file)
+	return matches(file)
 }
 
 func hasSourceExtension(file string) bool {
@@ -31,7 +36,7 @@ func hasSourceExtension(file string) bool {
 // IsSource reports whether the output is source code, which is never compacted.
 // A command that failed may quote code, but what it prints is a report.
 func IsSource(in Input) bool {
-	return NamesSource(in.Command, in.File) || (in.Exit == nil || *in.Exit == 0) && formats.IsCode(in.Doc)
+	return namesOnly(in.Command, in.File, hasSourceExtension) || (in.Exit == nil || *in.Exit == 0) && formats.IsCode(in.Doc)
 }
 
 // printedFiles returns the files that a command copies to its output, or nil

@@ -16,6 +16,14 @@ func TestNamesSource(t *testing.T) {
 		"nl -ba a.c | head -50":            true,
 		"git -C x show HEAD~1:cmd/a.go":    true,
 		"git cat-file -p main:a.go":        true,
+		"cat deploy.sh rotate-secrets.sh":  true,
+		"cat env/run.sh envoy.sh env.py":   true,
+		"cat secrets.sh":                   false,
+		"cat a.go ci/env2.sh":              false,
+		"head .env.prod.bash":              false,
+		"cat AWS_Credentials.ps1":          false,
+		"git show HEAD:vars.sh":            false,
+		"cat .envrc":                       false,
 		"cat a.go .env":                    false,
 		"cat a.go -":                       false,
 		"cat a.go; env":                    false,
@@ -52,5 +60,11 @@ func TestIsSourceByContent(t *testing.T) {
 		if got := IsSource(Input{Doc: lines.New([]byte(c.text)), Exit: &c.exit}); got != c.want {
 			t.Errorf("IsSource(%q, exit %d) = %v", c.text, c.exit, got)
 		}
+	}
+}
+
+func TestEnvFileIsNeverCompacted(t *testing.T) {
+	if !IsSource(Input{Doc: lines.New([]byte("A=1\n")), File: "env.sh"}) {
+		t.Error("env.sh is open to compaction")
 	}
 }

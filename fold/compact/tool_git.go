@@ -51,7 +51,7 @@ func (run *toolRun) gitDiff() bool {
 	switch {
 	case sole && call.Has("--name-only", "--name-status", "--numstat"):
 		run.outlineFolders(run.pathsOf(call))
-	case sole && slices.ContainsFunc(call.Args, func(arg string) bool { return strings.Contains(arg, ":") && NamesSource(nil, arg) }):
+	case sole && slices.ContainsFunc(call.Args, func(arg string) bool { return strings.Contains(arg, ":") && hasSourceExtension(arg) }):
 		// git show REV:FILE prints source code.
 	case sole && call.Has("--stat") && !run.hasPatch():
 		run.summarise = func(budget tokens.Count) Summary {
