@@ -39,6 +39,7 @@ func (s *scanner) findAssignment(i int) int {
 	if a.kind = classify(s.text[name.start:name.end]); a.kind < hintName {
 		return name.end
 	}
+	s.skipProperties(&a)
 	if !a.readOpeningQuote(s.text) || !a.refineKind(s.text) {
 		return name.end
 	}
@@ -51,9 +52,25 @@ func (s *scanner) findAssignment(i int) int {
 		a.kind = keyName
 		s.maskIfSecret(a)
 	default:
+		a.readBraces(s.text)
 		s.maskIfSecret(a)
 	}
 	return name.end
+}
+
+// skipProperties moves past the anchor and the tag of a YAML value.
+func (s *scanner) skipProperties(a *assignment) {
+	for n := 0; n < 2 && a.syntax == colonSyntax; n++ {
+		property := yamlProperty(s.text, a.value.start)
+		if property == nil {
+			return
+		}
+		// Outside YAML, this may be a password that starts with & or !!.
+		if word := bytes.TrimLeft(property, "&!"); nameByte.all(word) && len(word) >= 6 && (digit.some(word) || opaque(word)) {
+			s.maskIfSecret(*a)
+		}
+		a.value.start = blank.skip(s.text, a.value.start+len(property))
+	}
 }
 
 // refineKind takes the name's place into account. It reports false if the name is none after all.
@@ -75,13 +92,32 @@ func (a *assignment) refineKind(text []byte) bool {
 }
 
 func (s *scanner) maskIfSecret(a assignment) {
-	a.value.end = a.valueEnd(s.text[:min(len(s.text), a.value.start+maxJudged)])
-	if a.holdsSecret(s.text) {
+	judged := s.text[:min(len(s.text), a.value.start+maxJudged)]
+	a.value.end = a.valueEnd(judged)
+	word := a
+	word.value.end = a.shellWordEnd(judged)
+	if a.holdsSecret(s.text) || word.value.end > a.value.end && word.holdsSecret(s.text) {
 		a.value.end = a.valueEnd(s.text)
-		s.maskValue(a.value)
+		s.assigned = max(s.assigned, s.maskWord(a))
 	} else {
 		s.assigned = max(s.assigned, s.values.miss(a.value))
 	}
+}
+
+// maskWord masks a value with the pieces that a shell would join to it, and returns their end.
+// It leaves the quotes in pairs, so that a second run finds the same end.
+func (s *scanner) maskWord(a assignment) int {
+	end := a.shellWordEnd(s.text)
+	switch {
+	case end == a.value.end || a.quote == "":
+		s.mask(span{a.value.start, end})
+	case s.text[end-1] == a.quote[0]:
+		s.mask(span{a.value.start, end - 1})
+	default:
+		s.mask(a.value)
+		s.mask(span{a.value.end + 1, end})
+	}
+	return end
 }
 
 // maskValue masks a value and skips the names inside it, which keeps the time linear.
@@ -191,20 +227,13 @@ func inNetrc(text []byte, name span) bool {
 	return string(text[name.start:name.end]) == "password" && hasPrefix(bytes.TrimSpace(lineBefore(text, name.start, maxJudged)), "machine ", "login ", "default login ")
 }
 
-// quoteAt returns the quote at i, with the backslashes that escape it inside a JSON string.
-func quoteAt(text []byte, i int) string {
-	for _, q := range [...]string{`"`, `'`, "`", `\"`, `\'`, `\\\"`} {
-		if at(text, i) == q[0] && hasPrefix(text[i:], q) {
-			return q
-		}
-	}
-	return ""
-}
-
 // readOpeningQuote moves into a quoted value. It reports false if the quote ends a string, as in "password: " + p.
 func (a *assignment) readOpeningQuote(text []byte) bool {
 	i := a.value.start
 	switch first := at(text, i); {
+	case a.isQuotedWithName(text):
+		a.syntax, a.quote, a.value.start = envSyntax, "'", a.name.end+1
+		return true
 	case oneOf(first, "brfu@$") && quote.has(at(text, i+1)): // b"…", r"…"
 		i++
 	case hasPrefix(text[i:], `Some("`, `Secret("`, `SecretStr("`, `SecretStr('`, `String("`, `[]byte("`):
@@ -212,16 +241,16 @@ func (a *assignment) readOpeningQuote(text []byte) bool {
 	case first == '[' && (a.kind >= authorizationName || quoteAt(text, i+1) != ""): // Go and Java print headers as lists
 		i++
 	}
-	a.quote = quoteAt(text, i)
+	a.quote = openingQuote(text, i)
 	a.value.start = i + len(a.quote)
 	first := at(text, a.value.start)
 	if a.quote == "" || alnum.has(first) {
 		return !control.has(first)
 	}
-	if blank.has(first) || control.has(first) {
+	if control.has(first) || blank.has(first) && a.syntax != envSyntax && !isTriple(a.quote) {
 		return false
 	}
-	return !oneOf(first, `,;)]}+.%>`) || bytes.Count(lineBefore(text, i, maxJudged), []byte(a.quote))%2 == 0
+	return !oneOf(first, ",;)]}+.%> \t") || bytes.Count(lineBefore(text, i, maxJudged), []byte(a.quote))%2 == 0
 }
 
 func (a *assignment) valueEnd(text []byte) int {
@@ -229,28 +258,18 @@ func (a *assignment) valueEnd(text []byte) int {
 		return closingQuote(text, a.value.start, a.quote)
 	}
 	end := a.value.start
-	for end < len(text) && !a.endsBareValue(text, end) {
+	for end < len(text) {
+		if splice := spliceAt(text, end); splice != "" && startsPiece(at(text, end+len(splice))) {
+			end += len(splice)
+		} else if a.endsBareValue(text, end) {
+			break
+		}
 		end++
 	}
 	for end > a.value.start && closesOuter(text[a.value.start:end]) {
 		end--
 	}
 	return end
-}
-
-// closingQuote returns the position of the quote q that closes a string, or else the end of the line.
-func closingQuote(text []byte, i int, q string) int {
-	for ; i < len(text) && !isLineEnd(text[i]) && text[i] != 0; i++ {
-		switch {
-		case q == "'" && hasPrefix(text[i:], "''") && alnum.has(at(text, i+2)): // YAML and SQL double it
-			i++
-		case text[i] == q[0] && hasPrefix(text[i:], q):
-			return i
-		case text[i] == '\\' && !isLineEnd(at(text, i+1)):
-			i++
-		}
-	}
-	return i
 }
 
 func (a *assignment) endsBareValue(text []byte, i int) bool {

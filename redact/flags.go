@@ -114,7 +114,7 @@ func (s *scanner) findFlagPassword(i int) {
 		s.maskPair(a.value, continued)
 	case role == cookieFlag && !contains(value, "="), hasPrefix(value, "-"), isPortMapping(value):
 	case isPassword(value):
-		s.mask(a.value)
+		s.flagged = s.maskWord(a)
 	}
 }
 

@@ -103,6 +103,15 @@ Authorization: Bearer <token>
 AUTHORIZATION: basic ***
 token: ${{ secrets.DEPLOY }}
 password: "{{ vault_password }}"
+password: *pw
+password: &pw ${DB_PASSWORD}
+password: !Ref DatabasePassword
+password: !secret db_password
+API_TOKEN=deploy-${STAGE}-${TOKEN}
+API_TOKEN="$PREFIX"'-'"$SUFFIX"
+token: v1-${{ secrets.DEPLOY }}
+Server={host};Password={password};Db={db}
+Server={0};Password={1};Pwd={os.environ['DB2']};
 API_TOKEN=
 API_TOKEN= make test
 API_TOKEN=$(cat token.txt)
@@ -156,6 +165,8 @@ def connect(user, password=None):
   "password": "Enter your password",
 <li key={item.id}><input type="password" name="password"></li>
     pub secret: Vec<u8>,
+    password: &dyn Provider
+<Login password={password2} />
     let token = Token::new(kind);
     private String password;
 $password = $_POST['password'];
@@ -179,6 +190,16 @@ Authorization header is missing
   --token string        API token
 use --password or --password-stdin
 pass: 12 fail: 0
+tests/test_auth.py::test_reset_password: AssertionError
+tests/test_auth.py::TestLogin::rejects_bad_password: PermissionError
+auth.LoginTest.testResetPassword: NullPointerException
+test_client_secret: SKIPPED
+{"password": ["This field is required."]}
+{"errors":{"password":"is too short"}}
+{:password=>["is too short (minimum is 8 characters)"]}
+{'new_password': ['Ensure this field has at least 8 characters.']}
+password: can't be blank
+{"password": "密码", "secret": "••••••••"}
 Author: A Developer <dev@example.com>`,
 	"numbers": `1712345678901234 1712345678901 20260102030405
 0.4111111111111111 4111111111111111.5 v1-4111111111111111

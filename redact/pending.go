@@ -27,7 +27,7 @@ func (w *Writer) Pending() []byte {
 
 // The rules decide on a value by what follows it. These endings stand for the ways in which a line can go on and
 // turn a decision, and Pending shows only what comes out the same with all of them.
-var endings = []string{"", "x", noise + noise + noise, noise + `"'`, noise + "@host", "=" + noise, "(", ",", "${", " and a password"}
+var endings = []string{"", "x", noise + noise + noise, noise + `"'`, noise + "@host", "=" + noise, "(", ",", "${", ";}", " and a password"}
 
 const noise = "7Qz9Xk2J"
 

@@ -3,13 +3,15 @@ package redact
 import (
 	"bytes"
 	"slices"
+	"unicode"
+	"unicode/utf8"
 )
 
 // holdsSecret weighs the value against its name and syntax. The hard part is source code, which reaches us through
 // grep, diffs and tracebacks and assigns to secret names all the time.
 func (a *assignment) holdsSecret(text []byte) bool {
 	value := text[a.value.start:a.value.end]
-	if len(value) < 3 || isPlaceholder(value) || isLocation(value) || isConstant(value) || hasPrefix(value, "----") {
+	if len(value) < 3 || isPlaceholder(value) || isLocation(value) || isConstant(value) || hasPrefix(value, "----") || a.reportsFailure(text) {
 		return false
 	}
 	literal := a.quote != "" || a.syntax == envSyntax || a.syntax == querySyntax || a.syntax == fieldSyntax
@@ -50,7 +52,7 @@ func (a *assignment) holdsKey(value []byte) bool {
 		return false
 	case a.syntax == envSyntax, a.syntax == querySyntax, a.syntax == flagSyntax:
 		// What is left is the name of a column or a setting, such as created_at or user.name.
-		return !isVariableName(value) && (digit.some(value) || opaque(value) || mentionsSecret(value) ||
+		return !isVariableName(value) && (digit.some(value) || opaque(value) || mentionsSecret(value) || hasNonASCIILetter(value) ||
 			a.syntax != flagSyntax && (alnum.all(value) || len(value) >= 16 && !dot.some(value)))
 	}
 	spelledLikeCode := a.quote == "" && isIdentifier(value) && upper.some(value)
@@ -66,13 +68,26 @@ func (a *assignment) isLabel(value, name []byte) bool {
 	switch {
 	case a.syntax == envSyntax:
 		return false
-	case hasPrefixFold(value, "x-") && isSecretsName(value), string(value) == "Password",
+	case hasPrefixFold(value, "x-") && isSecretsName(value), isPasswordCaption(value),
 		len(name) > len("password") && isSecretsName(value) && bytes.Contains(lettersOf(name), lettersOf(value)) && len(value) > len("password"):
 		return true
 	case a.kind == passwordName:
 		return blank.some(value) && contains(bytes.ToLower(value), "password")
 	}
 	return blank.some(value) && readable(value)
+}
+
+// isPasswordCaption recognises the word itself, as a file of translations has it.
+func isPasswordCaption(value []byte) bool {
+	switch string(value) {
+	case "Password", "密码", "密碼", "パスワード", "비밀번호", "Пароль":
+		return true
+	}
+	return false
+}
+
+func hasNonASCIILetter(value []byte) bool {
+	return bytes.ContainsFunc(value, func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) })
 }
 
 func lettersOf(name []byte) []byte {
@@ -134,14 +149,15 @@ func holdsDigest(value []byte) bool {
 func isPlaceholder(value []byte) bool {
 	first, last := value[0], value[len(value)-1]
 	switch {
-	case hasPrefix(value, "${", "$(", "{{", "#{", "%(", "%{", "<%", "***", `\u003c`, `\$`, "&lt;", "!Ref", "!Sub", "!vault", "ENC["),
+	case hasPrefix(value, "$(", "{{", "#{", "%(", "%{", "<%", "***", `\u003c`, `\$`, "&lt;", "!Ref", "!Sub", "!vault", "ENC["),
 		hasPrefix(value, Marker) && !alnum.some(value[len(Marker):]),
 		first == '$' && isVariable(value[1:]),
 		first == '%' && (last == '%' || len(value) <= len(`%s\n`) || bytes.Count(value, []byte("%s")) > 1),
 		first == '<' && !hasPrefix(value, Marker) && (last == '>' || readable(value)),
 		first == '{' && (last == '}' || !alnum.some(value)) && !opaque(value),
 		(first == '[' || first == '(') && (readable(value) || !digit.some(value) && upper.count(value) == letter.count(value)),
-		!alnum.some(value), len(bytes.Trim(value, "xX*.-_")) == 0, contains(value, "****", "${", "**REDACTED"), hasSuffix(value, "...", "…"):
+		!alnum.some(value) && !hasNonASCIILetter(value), isTemplate(value),
+		len(bytes.Trim(value, "xX*.-_")) == 0, contains(value, "****", "**REDACTED"), hasSuffix(value, "...", "…"):
 		return true
 	}
 	var buf [maxJudged]byte
@@ -155,6 +171,26 @@ func isPlaceholder(value []byte) bool {
 		return true
 	}
 	return hasPrefix(folded, "your_", "your-", "your ") && !digit.some(value)
+}
+
+// isTemplate reports whether value is built round a ${reference}, as opposed to a password that has a ${ in it.
+func isTemplate(value []byte) bool {
+	before, rest, found := bytes.Cut(value, []byte("${"))
+	if !found {
+		return false
+	}
+	isPasswordLike := func(word []byte) bool { return len(word) >= 6 && letter.some(word) && digit.some(word) }
+	for piece := range alnum.pieces(before) {
+		// Set apart and in one case, such a word is a name, as in python311-${ARCH}.
+		if word := before[piece.start:piece.end]; isPasswordLike(word) && (piece.end == len(before) || upper.some(word) && lower.some(word)) {
+			return false
+		}
+	}
+	if end := bytes.LastIndexByte(rest, '}') + 1; end > 0 {
+		return !isPasswordLike(rest[end:alnum.skip(rest, end)])
+	}
+	// A space or a quote inside the reference may have ended the value early.
+	return len(before) == 0 || len(rest) == 0 || bytes.ContainsAny(rest, "{([:")
 }
 
 // isVariable reports whether name could follow the $ of a shell, PHP or PowerShell variable.
