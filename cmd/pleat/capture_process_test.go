@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -221,9 +220,7 @@ func (s sandbox) validBlobs() int {
 // PLEAT_TEST_KILLS=1000 runs this at length.
 func TestCapturesKilledAtRandomLeaveOnlyWholeEvidence(t *testing.T) {
 	t.Parallel()
-	kills, err := strconv.Atoi(cmp.Or(os.Getenv("PLEAT_TEST_KILLS"), "40"))
-	s := newSandbox(t)
-	s.check(err)
+	kills, s := killRounds(40), newSandbox(t)
 	numbers, err := exec.Command("seq", "30000").Output()
 	s.check(err)
 	random := rand.New(rand.NewPCG(1, 2))

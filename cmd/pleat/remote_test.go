@@ -34,6 +34,7 @@ func (s s3Server) use(setenv func(name, value string)) {
 	setenv("AWS_ACCESS_KEY_ID", s.accessKey)
 	setenv("AWS_SECRET_ACCESS_KEY", s.secretKey)
 	setenv("AWS_EC2_METADATA_DISABLED", "true")
+	setenv("PLEAT_REMOTE_TIMEOUT", "2m") // a new server on a busy machine can stall past the default
 	setenv("S3_URL", s.url)
 }
 
