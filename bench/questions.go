@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,11 +22,21 @@ type question struct {
 
 var questionKinds = []string{"identifier", "natural", "failure", "paraphrase"}
 
+// unseenQuestions are further model-labelled questions on the same logs. Nothing
+// is tuned on them: once something is, replace them.
+//
+//go:embed testdata/unseen-questions.jsonl
+var unseenQuestions []byte
+
 func (e *environment) questions() ([]question, error) {
 	data, err := os.ReadFile(filepath.Join(e.corpus, "questions.jsonl"))
 	if err != nil {
 		return nil, fmt.Errorf("%w; name the data with -corpus DIR", err)
 	}
+	return decodeQuestions(data)
+}
+
+func decodeQuestions(data []byte) ([]question, error) {
 	var questions []question
 	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
 		var q question
@@ -99,10 +111,27 @@ func grepBaseline(q question) []string {
 }
 
 func benchQuestions(e *environment) error {
-	questions, err := e.questions()
-	if err != nil {
+	corpus, corpusErr := e.questions()
+	unseen, unseenErr := decodeQuestions(unseenQuestions)
+	if err := errors.Join(corpusErr, unseenErr); err != nil {
 		return err
 	}
+	var embedding []string
+	if host := os.Getenv("PLEAT_TEST_OLLAMA"); host != "" {
+		embedding = []string{"OLLAMA_HOST=" + host, "PLEAT_EMBED_MODEL=" + os.Getenv("PLEAT_TEST_EMBED_MODEL"), "PLEAT_EMBED_TIMEOUT=1h"}
+	}
+	if err := errors.Join(e.scoreMethods("Corpus questions", corpus, embedding), e.scoreMethods("Unseen questions", unseen, embedding)); err != nil {
+		return err
+	}
+	if embedding == nil {
+		fmt.Println("Embeddings were not measured: start a server with scripts/ollama.sh.")
+		return nil
+	}
+	return e.embeddingCost(embedding)
+}
+
+// scoreMethods prints the table of one set of questions. With no settings for embedding, it leaves that out.
+func (e *environment) scoreMethods(title string, questions []question, embedding []string) (err error) {
 	refs := map[string]string{}
 	for _, q := range questions {
 		if refs[q.Case] == "" {
@@ -111,7 +140,7 @@ func benchQuestions(e *environment) error {
 			}
 		}
 	}
-	rows := [][]string{{"Method", "Identifier", "Natural", "Failure", "Paraphrase", "All", "Mean tokens", "Target"}}
+	rows := [][]string{{title, "Identifier", "Natural", "Failure", "Paraphrase", "All", "Mean tokens", "Target"}}
 	measure := func(method string, target float64, env []string, flags func(question) []string) (tally, error) {
 		t, err := e.score(questions, func(q question) (string, error) {
 			reply, err := e.pleat(env, append([]string{"expand-ref", refs[q.Case]}, flags(q)...)...)
@@ -133,20 +162,17 @@ func benchQuestions(e *environment) error {
 	if err != nil {
 		return err
 	}
-	host, model := os.Getenv("PLEAT_TEST_OLLAMA"), os.Getenv("PLEAT_TEST_EMBED_MODEL")
-	if host == "" {
+	if embedding == nil {
 		printTable(rows)
-		fmt.Println("Embeddings were not measured: start a server with scripts/ollama.sh.")
 		return nil
 	}
-	embedding := []string{"OLLAMA_HOST=" + host, "PLEAT_EMBED_MODEL=" + model, "PLEAT_EMBED_TIMEOUT=1h"}
-	fused, err := measure("Full text and "+model, 0.87, embedding, prompt)
+	fused, err := measure("Full text and embeddings", 0.87, embedding, prompt)
 	if err != nil {
 		return err
 	}
 	printTable(rows)
 	fmt.Printf("Embeddings do not lower the score on identifiers: %s\n\n", verdict(fused.right["identifier"] >= fullText.right["identifier"]))
-	return e.embeddingCost(embedding)
+	return nil
 }
 
 // embeddingCost times the first question on the log nearest 1 MB in an empty

@@ -8,11 +8,29 @@ import (
 	"github.com/pleat/pleat/internal/render"
 )
 
+// hiddenLines are the failure lines that a preview hides. Past maxListed, they are only counted.
+type hiddenLines struct {
+	listed []int
+	count  int
+}
+
+const maxListed = 20_000
+
+func (h *hiddenLines) add(n int) {
+	if h.count++; h.count <= maxListed {
+		h.listed = append(h.listed, n)
+	}
+}
+
 // hiddenNotes tells the banner what is new in the failure lines that a preview hides.
 // The markers count every one of them, so it can leave out those that the reader knows of.
-func (v previewer) hiddenNotes(hidden []int, gaps []render.Gap, outline []string) (notes []string) {
-	count, outlined := len(hidden), outlinedLines(outline)
-	if hidden = slices.DeleteFunc(hidden, func(n int) bool { return outlined[n] }); len(hidden) < count {
+func (v previewer) hiddenNotes(all hiddenLines, gaps []render.Gap, outline []string) (notes []string) {
+	if all.count > maxListed {
+		return []string{render.Counted(all.count, "failure lines") + " hidden"}
+	}
+	outlined := outlinedLines(outline)
+	hidden := slices.DeleteFunc(all.listed, func(n int) bool { return outlined[n] })
+	if len(hidden) < all.count {
 		notes = append(notes, "failure in the outline")
 	}
 	if len(hidden) == 0 {

@@ -135,7 +135,7 @@ func (v previewer) within(budget, ceiling Tokens) plan {
 		v.choose(s, budget, ceiling)
 		s.bridge(v.in.Failures, budget)
 	}
-	var hidden []int
+	var hidden hiddenLines
 	p.gaps, hidden = v.labelGaps(s.shown)
 	p.body = s.style.Display(v.doc, p.gaps) + render.Outline(outline)
 	if n := v.bestFailure(s); n > 0 {
@@ -205,7 +205,7 @@ func (v previewer) bestFailure(s *selection) int {
 
 // labelGaps returns what shown leaves out, and the failure lines that this
 // hides. A marker counts those in its range, or else names the noise there.
-func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden []int) {
+func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden hiddenLines) {
 	visible := map[failure.Identity]bool{}
 	for _, span := range lines.Merge(append(slices.Clip(shown), v.seen())) {
 		for n := range v.in.Failures.FailureLines(span) {
@@ -214,16 +214,16 @@ func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden []in
 	}
 	noise := render.Without(v.noise.Omitted, shown)
 	for _, span := range lines.Complement(shown, v.doc.All()) {
-		gap, above := render.Gap{Span: span}, len(hidden)
+		gap, above := render.Gap{Span: span}, hidden
 		for n := range v.in.Failures.FailureLines(span) {
 			if !visible[v.in.Failures.Identity(n)] {
-				hidden = append(hidden, n)
+				hidden.add(n)
 			}
 		}
-		if len(hidden) > above && !v.isSource() {
-			gap.Label = render.Counted(len(hidden)-above, "failure lines")
+		if hidden.count > above.count && !v.isSource() {
+			gap.Label = render.Counted(hidden.count-above.count, "failure lines")
 		} else {
-			gap.Label, hidden = render.LabelOf(span, noise), hidden[:above]
+			gap.Label, hidden = render.LabelOf(span, noise), above
 		}
 		gaps = append(gaps, gap)
 	}

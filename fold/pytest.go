@@ -23,7 +23,14 @@ type pytestRun struct {
 // readPytest returns the zero value unless the output holds one run, whose list agrees with its totals.
 func readPytest(doc *lines.Doc, failures *failure.Report) pytestRun {
 	run := pytestRun{doc: doc, naming: map[int]bool{}}
-	for n, text := range doc.Lines(doc.All()) {
+	for n := 0; ; {
+		from := doc.Offset(n + 1)
+		at := strings.Index(doc.Content()[from:], "===")
+		if at < 0 {
+			break
+		}
+		n = doc.LineAt(from + at)
+		text := doc.Text(n)
 		if !strings.HasPrefix(text, "===") {
 			continue
 		}

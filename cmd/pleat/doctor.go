@@ -20,7 +20,7 @@ func newDoctor(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the stash, the settings, the agents and Ollama",
-		Long:  "Check the stash, the settings, each installed agent and Ollama, and print the fix for each problem.\n\nExit status: 0, or 1 when there is a problem.",
+		Long:  "Check the stash, the settings, the remote's settings, each installed agent and Ollama, and print the fix for each problem.\n\nExit status: 0, or 1 when there is a problem.",
 		Args:  wantArgs(0, 0),
 		RunE:  func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context(), asJSON) },
 	}

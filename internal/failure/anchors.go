@@ -44,11 +44,18 @@ const (
 func (r *Report) anchors(omitted func(n int) bool) []anchor {
 	best := map[uint64]int{}
 	var anchors []anchor
-	seed := maphash.MakeSeed()
 	opened := map[int]bool{}
 	candidates := slices.DeleteFunc(r.candidates(), func(n int) bool { return omitted(n) || r.partOfFailure(n) != r.kinds[n] })
 	places := r.placeInLists(candidates)
-	for _, n := range candidates {
+	seed, signatures := maphash.MakeSeed(), make([]uint64, len(candidates))
+	r.share(len(candidates), func(_, from, to int) {
+		for c := from; c < to; c++ {
+			for word := range identifiers(r.wording(candidates[c])) {
+				signatures[c] = signatures[c]*31 + maphash.String(seed, word)
+			}
+		}
+	})
+	for c, n := range candidates {
 		a := anchor{line: n, kind: r.kinds[n]}
 		s, failed := r.job.failedStep(n)
 		a.inFailedStep = failed && !r.insidePassingTest(n)
@@ -63,30 +70,32 @@ func (r *Report) anchors(omitted func(n int) bool) []anchor {
 			}
 			a.score = kindWeights[a.kind] * position
 		}
-		var signature uint64
-		for word := range identifiers(r.wording(n)) {
-			signature = signature*31 + maphash.String(seed, word)
-		}
-		if i, seen := best[signature]; seen {
+		if i, seen := best[signatures[c]]; seen {
 			anchors[i].absorb(a)
 		} else {
-			best[signature] = len(anchors)
+			best[signatures[c]] = len(anchors)
 			anchors = append(anchors, a)
 		}
 	}
 	slices.SortStableFunc(anchors, func(a, b anchor) int { return cmp.Compare(b.score, a.score) })
 	anchors = anchors[:min(len(anchors), maxAnchors)]
-	for i := range anchors {
-		text := r.doc.Text(anchors[i].line)
-		anchors[i].words = slices.Compact(slices.Sorted(identifiers(r.wording(anchors[i].line))))
-		if len(anchors[i].words) < 2 && anchors[i].kind != Summary {
-			anchors[i].score *= 0.8 // a heading such as "failures:"
+	r.share(len(anchors), func(_, from, to int) {
+		for i := from; i < to; i++ {
+			r.readWords(&anchors[i])
 		}
-		anchors[i].cost = tokens.Estimate(text[:min(len(text), 400)])
-	}
+	})
 	ordered := byNovelty(anchors)
 	r.markNewTests(ordered)
 	return ordered
+}
+
+func (r *Report) readWords(a *anchor) {
+	text := r.doc.Text(a.line)
+	a.words = slices.Compact(slices.Sorted(identifiers(r.wording(a.line))))
+	if len(a.words) < 2 && a.kind != Summary {
+		a.score *= 0.8 // a heading such as "failures:"
+	}
+	a.cost = tokens.Estimate(text[:min(len(text), 400)])
 }
 
 func (r *Report) wording(n int) string {

@@ -37,10 +37,26 @@ const (
 func Scan(doc *lines.Doc) *Report {
 	workers := min(runtime.GOMAXPROCS(0), 4, 1+len(doc.Content())/parallelBytes)
 	r := &Report{doc: doc, kinds: make([]Kind, doc.Len()+2), parts: make([]part, workers)}
+	// The work goes by bytes, and lines differ widely in length.
+	lineAt := func(offset int) int {
+		if offset == len(doc.Content()) {
+			return doc.Len() + 1
+		}
+		return doc.LineAt(offset)
+	}
+	r.share(len(doc.Content()), func(worker, from, to int) {
+		r.parts[worker] = r.scan(lines.Span{First: lineAt(from), Last: lineAt(to) - 1})
+	})
+	r.job, r.tables = r.readJob(), sync.OnceValue(r.findTables)
+	return r
+}
+
+// share gives each worker an even range of count things, and waits for them all.
+func (r *Report) share(count int, work func(worker, from, to int)) {
 	var group sync.WaitGroup
 	var panicked sync.Once
 	var fault any
-	for w := range workers {
+	for w := range r.parts {
 		group.Go(func() {
 			// A panic must reach the caller, who can still show the output.
 			defer func() {
@@ -48,15 +64,13 @@ func Scan(doc *lines.Doc) *Report {
 					panicked.Do(func() { fault = p })
 				}
 			}()
-			r.parts[w] = r.scan(lines.Span{First: w*doc.Len()/workers + 1, Last: (w + 1) * doc.Len() / workers})
+			work(w, w*count/len(r.parts), (w+1)*count/len(r.parts))
 		})
 	}
 	group.Wait()
 	if fault != nil {
 		panic(fault)
 	}
-	r.job, r.tables = r.readJob(), sync.OnceValue(r.findTables)
-	return r
 }
 
 func (r *Report) scan(span lines.Span) part {
