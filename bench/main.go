@@ -24,6 +24,7 @@ func sections() []section {
 		{"commands", benchCommands},
 		{"logs", benchLogs},
 		{"questions", benchQuestions},
+		{"embedding", benchEmbedding},
 		{"search", benchSearch},
 		{"redaction", benchRedaction},
 		{"speed", benchSpeed},

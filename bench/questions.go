@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 )
 
 // A question is answered when the reply holds any of its Answers.
@@ -116,18 +115,8 @@ func benchQuestions(e *environment) error {
 	if err := errors.Join(corpusErr, unseenErr); err != nil {
 		return err
 	}
-	var embedding []string
-	if host := os.Getenv("PLEAT_TEST_OLLAMA"); host != "" {
-		embedding = []string{"OLLAMA_HOST=" + host, "PLEAT_EMBED_MODEL=" + os.Getenv("PLEAT_TEST_EMBED_MODEL"), "PLEAT_EMBED_TIMEOUT=1h"}
-	}
-	if err := errors.Join(e.scoreMethods("Corpus questions", corpus, embedding), e.scoreMethods("Unseen questions", unseen, embedding)); err != nil {
-		return err
-	}
-	if embedding == nil {
-		fmt.Println("Embeddings were not measured: start a server with scripts/ollama.sh.")
-		return nil
-	}
-	return e.embeddingCost(embedding)
+	embedding := embeddingSettings()
+	return errors.Join(e.scoreMethods("Corpus questions", corpus, embedding), e.scoreMethods("Unseen questions", unseen, embedding))
 }
 
 // scoreMethods prints the table of one set of questions. With no settings for embedding, it leaves that out.
@@ -173,43 +162,4 @@ func (e *environment) scoreMethods(title string, questions []question, embedding
 	printTable(rows)
 	fmt.Printf("Embeddings do not lower the score on identifiers: %s\n\n", verdict(fused.right["identifier"] >= fullText.right["identifier"]))
 	return nil
-}
-
-// embeddingCost times the first question on the log nearest 1 MB in an empty
-// stash, then on a rerun of it in which every time and fraction differs, then a later question.
-func (e *environment) embeddingCost(env []string) error {
-	logs, err := e.ciLogs()
-	if err != nil {
-		return err
-	}
-	distance := func(log ciLog) int { return max(len(log.Data)-1e6, 1e6-len(log.Data)) }
-	log := slices.MinFunc(logs, func(a, b ciLog) int { return distance(a) - distance(b) })
-	rerun := filepath.Join(e.scratch, "rerun.log")
-	if err := os.WriteFile(rerun, regexp.MustCompile(`\.\d+\w?\b`).ReplaceAllFunc(log.Data, nextDigits), 0o600); err != nil {
-		return err
-	}
-	env = append(env, "PLEAT_STASH_DIR="+filepath.Join(e.scratch, "cold-stash"))
-	rows := [][]string{{fmt.Sprintf("Embedding %s, %d bytes", log.Name, len(log.Data)), "Seconds"}}
-	for _, step := range [][2]string{{"First question", log.Path}, {"First question on a rerun", rerun}, {"Later question", rerun}} {
-		ref, err := e.stashFile(env, step[1])
-		if err != nil {
-			return err
-		}
-		start := time.Now()
-		if _, err := e.pleat(env, "expand-ref", ref, "--prompt", "which compiler was used"); err != nil {
-			return err
-		}
-		rows = append(rows, []string{step[0], fmt.Sprintf("%.2f", time.Since(start).Seconds())})
-	}
-	printTable(rows)
-	return nil
-}
-
-func nextDigits(text []byte) []byte {
-	return bytes.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return '0' + (r-'0'+1)%10
-		}
-		return r
-	}, text)
 }
