@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"io"
 	"sync"
+	"sync/atomic"
 )
 
 const (
 	// window is how much text is scanned at once. A longer line is scanned a window at a time.
 	window     = 128 << 10
 	batchBytes = 8 << 10
+	// sharedBytes is about the most that two cores share at a time. Waking the second costs as much as a few batches.
+	sharedBytes = 512 << 10
 	// overlap is how much of a long line is in sight on each side of a window. It holds any private key.
 	overlap = 16 << 10
 	// maxPasses bounds the rescans of a line, which go on while masking one value uncovers another.
@@ -32,7 +35,7 @@ type Writer struct {
 	// swallowing is set while a secret runs on past the end of a window.
 	swallowing bool
 
-	batches [window / batchBytes]batch
+	batches []*batch
 	line    view
 	out     []byte
 }
@@ -67,14 +70,15 @@ func (w *Writer) consume(p []byte) int {
 		w.swallowing = n == len(p)
 		return n
 	}
-	room := window - (len(w.held) - w.scanned)
-	p = p[:min(len(p), room)]
 	if len(w.held) == 0 {
-		if n := len(p) - len(lineBefore(p, len(p), len(p))); n > 0 {
+		if n := shortLinesEnd(p); n > 0 {
 			w.writeLines(p[:n])
 			return n
 		}
-	} else if n := lineEnd(p, 0); n < len(p) {
+	}
+	room := window - (len(w.held) - w.scanned)
+	p = p[:min(len(p), room)]
+	if n := lineEnd(p, 0); n < len(p) {
 		w.held = append(w.held, p[:n]...)
 		w.finishHeld(p[n : n+1])
 		return n + 1
@@ -85,44 +89,81 @@ func (w *Writer) consume(p []byte) int {
 	return len(p)
 }
 
+// shortLinesEnd returns the length of some leading lines of p, each complete and no longer than a window.
+func shortLinesEnd(p []byte) (end int) {
+	for end < sharedBytes {
+		ahead := p[end:min(len(p), end+window)]
+		n := len(ahead) - len(lineBefore(ahead, len(ahead), len(ahead)))
+		if n == 0 {
+			break
+		}
+		end += n
+	}
+	return end
+}
+
 // A batch is complete lines. One scan of them all finds the few that have to be rewritten.
 type batch struct {
 	view
 	suspects []span
 	scanning sync.Once
+	scanned  atomic.Bool
 }
 
+// scan returns once the batch is scanned, by this goroutine or another.
 func (b *batch) scan(r *Redactor) {
 	b.scanning.Do(func() {
 		b.load(b.raw)
 		b.suspects = (&scanner{r: r, text: b.text}).suspects()
+		b.scanned.Store(true)
 	})
 }
 
-// writeLines passes on complete lines. A second core scans batches from the end until the two meet.
-func (w *Writer) writeLines(raw []byte) {
-	batches := w.batches[:0]
-	for len(raw) > 0 {
+// split cuts complete lines into batches. It reuses the memory of earlier ones.
+func (w *Writer) split(raw []byte) []*batch {
+	count := 0
+	for ; len(raw) > 0; count++ {
 		size := len(raw)
 		if size > batchBytes {
 			size = lineEnd(raw, batchBytes-1) + 1
 		}
-		batches = batches[:len(batches)+1]
-		b := &batches[len(batches)-1]
+		if count == len(w.batches) {
+			w.batches = append(w.batches, new(batch))
+		}
+		b := w.batches[count]
 		b.raw, b.scanning, raw = raw[:size], sync.Once{}, raw[size:]
+		b.scanned.Store(false)
+	}
+	return w.batches[:count]
+}
+
+// writeLines passes on complete lines. A second core scans ahead, and this one joins in whenever it would wait.
+func (w *Writer) writeLines(raw []byte) {
+	batches := w.split(raw)
+	var claimed atomic.Int64
+	scanNext := func() bool {
+		i := int(claimed.Add(1)) - 1
+		if i < len(batches) {
+			batches[i].scan(w.r)
+		}
+		return i < len(batches)
 	}
 	if len(batches) > 1 {
 		var helper sync.WaitGroup
 		defer helper.Wait()
 		helper.Go(func() {
-			for i := len(batches) - 1; i > 0; i-- {
-				batches[i].scan(w.r)
+			for scanNext() {
 			}
 		})
 	}
-	for i := range batches {
-		batches[i].scan(w.r)
-		w.writeBatch(&batches[i])
+	for _, b := range batches {
+		for !b.scanned.Load() && scanNext() {
+		}
+		b.scan(w.r)
+		w.writeBatch(b)
+		if len(b.raw) > 2*batchBytes {
+			b.view = view{} // or every batch would in time hold the memory for a long line
+		}
 	}
 }
 

@@ -58,6 +58,29 @@ func TestLargeWriteGivesTheSameResult(t *testing.T) {
 	}
 }
 
+// One write may hold many windows of short lines, and lines of about a window among them.
+func TestHugeWriteGivesTheSameResult(t *testing.T) {
+	const window = 128 << 10
+	g := fakesecret.New(8)
+	var input, want strings.Builder
+	for _, length := range []int{window - 1, window, window + 1, 3 * window} {
+		for i := range 7000 {
+			filler := strings.Repeat("word ", i%29)
+			fmt.Fprintf(&input, "%sAPI_TOKEN=%s\n", filler, g.Token(20))
+			fmt.Fprintf(&want, "%sAPI_TOKEN=<redacted>\n", filler)
+		}
+		key := g.GitHubToken()
+		filler := strings.Repeat(" ", length-len(key)-1)
+		input.WriteString(filler + key + "\n")
+		want.WriteString(filler + "<redacted>\n")
+	}
+	for _, size := range []int{4093, 600_001, input.Len()} {
+		if got, masked := stream(&builtIn, input.String(), size); got != want.String() || masked != 4*7001 {
+			t.Errorf("writes of %d bytes give %d bytes, not %d, with %d masked", size, len(got), want.Len(), masked)
+		}
+	}
+}
+
 func TestColourInsideASecret(t *testing.T) {
 	for _, code := range []string{"\x1b[1;31m", "\x1b(B\x1b[m\x1b[K", "^[[0m", `\u001b[32m`} {
 		for _, sample := range fakesecret.New(5).Samples() {

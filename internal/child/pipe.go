@@ -56,7 +56,7 @@ func (p *pipe) drain() {
 			}
 		}
 		if n > len(buffer)/8 && !widened {
-			widened = true
+			widened, buffer = true, make([]byte, pipeBytes/2)
 			widen(p.read)
 		}
 		if errors.Is(err, os.ErrDeadlineExceeded) {

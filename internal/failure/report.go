@@ -74,7 +74,8 @@ func (r *Report) share(count int, work func(worker, from, to int)) {
 }
 
 func (r *Report) scan(span lines.Span) part {
-	p := part{templates: map[lines.Template]sighting{}}
+	const usualRepeats = 4
+	p := part{templates: make(map[lines.Template]sighting, min(span.Len(), maxTemplates)/usualRepeats)}
 	previous := ""
 	for n, text := range r.doc.Lines(span) {
 		r.kinds[n] = Classify(text)

@@ -18,22 +18,25 @@ func strip(line, intro string, length func(rest string) int) string {
 		return line
 	}
 	// Codes come close together, where a search costs more to start than a loop.
-	out, first := make([]byte, 0, len(line)), intro[0]
+	out, kept, first := make([]byte, len(line)), 0, intro[0]
 	for i := 0; i < len(line); {
-		if end := plainColourEnd(line, i); end > 0 && first == escape {
-			i = end
-			continue
-		}
-		if line[i] == first && (len(intro) == 1 || strings.HasPrefix(line[i:], intro)) {
-			if n := length(line[i+len(intro):]); n > 0 {
-				i += len(intro) + n
+		if line[i] == first {
+			if end := plainColourEnd(line, i); end > 0 {
+				i = end
 				continue
 			}
+			if rest, found := strings.CutPrefix(line[i:], intro); found {
+				if n := length(rest); n > 0 {
+					i += len(intro) + n
+					continue
+				}
+			}
 		}
-		out = append(out, line[i])
+		out[kept] = line[i]
+		kept++
 		i++
 	}
-	return unsafe.String(unsafe.SliceData(out), len(out))
+	return unsafe.String(unsafe.SliceData(out), kept)
 }
 
 // plainColourEnd returns the end of a code such as ESC[0m or ESC[32m at i, or 0. Most codes are those.
