@@ -11,7 +11,7 @@ const (
 	// window is how much text is scanned at once. A longer line is scanned a window at a time.
 	window     = 128 << 10
 	batchBytes = 8 << 10
-	// sharedBytes is about the most that two cores share at a time. Waking the second costs as much as a few batches.
+	// sharedBytes is about the most that two cores share at a time.
 	sharedBytes = 512 << 10
 	// overlap is how much of a long line is in sight on each side of a window. It holds any private key.
 	overlap = 16 << 10
@@ -70,23 +70,22 @@ func (w *Writer) consume(p []byte) int {
 		w.swallowing = n == len(p)
 		return n
 	}
+	room := window - (len(w.held) - w.scanned)
+	head := p[:min(len(p), room)]
 	if len(w.held) == 0 {
 		if n := shortLinesEnd(p); n > 0 {
 			w.writeLines(p[:n])
 			return n
 		}
-	}
-	room := window - (len(w.held) - w.scanned)
-	p = p[:min(len(p), room)]
-	if n := lineEnd(p, 0); n < len(p) {
-		w.held = append(w.held, p[:n]...)
-		w.finishHeld(p[n : n+1])
+	} else if n := lineEnd(head, 0); n < len(head) {
+		w.held = append(w.held, head[:n]...)
+		w.finishHeld(head[n : n+1])
 		return n + 1
 	}
-	if w.held = append(w.held, p...); len(p) == room {
+	if w.held = append(w.held, head...); len(head) == room {
 		w.writeWindow()
 	}
-	return len(p)
+	return len(head)
 }
 
 // shortLinesEnd returns the length of some leading lines of p, each complete and no longer than a window.
@@ -106,17 +105,13 @@ func shortLinesEnd(p []byte) (end int) {
 type batch struct {
 	view
 	suspects []span
-	scanning sync.Once
-	scanned  atomic.Bool
+	scanned  chan struct{} // holds a value once suspects is set
 }
 
-// scan returns once the batch is scanned, by this goroutine or another.
 func (b *batch) scan(r *Redactor) {
-	b.scanning.Do(func() {
-		b.load(b.raw)
-		b.suspects = (&scanner{r: r, text: b.text}).suspects()
-		b.scanned.Store(true)
-	})
+	b.load(b.raw)
+	b.suspects = (&scanner{r: r, text: b.text}).suspects()
+	b.scanned <- struct{}{}
 }
 
 // split cuts complete lines into batches. It reuses the memory of earlier ones.
@@ -131,8 +126,7 @@ func (w *Writer) split(raw []byte) []*batch {
 			w.batches = append(w.batches, new(batch))
 		}
 		b := w.batches[count]
-		b.raw, b.scanning, raw = raw[:size], sync.Once{}, raw[size:]
-		b.scanned.Store(false)
+		b.raw, b.scanned, raw = raw[:size], make(chan struct{}, 1), raw[size:]
 	}
 	return w.batches[:count]
 }
@@ -157,9 +151,9 @@ func (w *Writer) writeLines(raw []byte) {
 		})
 	}
 	for _, b := range batches {
-		for !b.scanned.Load() && scanNext() {
+		for len(b.scanned) == 0 && scanNext() {
 		}
-		b.scan(w.r)
+		<-b.scanned
 		w.writeBatch(b)
 		if len(b.raw) > 2*batchBytes {
 			b.view = view{} // or every batch would in time hold the memory for a long line
