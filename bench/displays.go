@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A baseline is what an agent would do without pleat.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/zricethezav/gitleaks/v8/detect"
 
-	"github.com/pleat/pleat/internal/fakesecret"
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/testkit/fakesecret"
+	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/redact"
 )
 

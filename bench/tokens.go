@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // benchTokens compares the estimator, and bytes/4, with o200k_base on every corpus file.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/pleat/pleat/internal/buffer"
+	"github.com/pleat/pleat/internal/text/buffer"
 )
 
 // Get returns blob d, checked against its hash, and counts as a use of it.

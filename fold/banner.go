@@ -7,8 +7,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // placeholderRef sizes a display before its ref is known, with room for a ref

@@ -6,7 +6,7 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"github.com/pleat/pleat/internal/buffer"
+	"github.com/pleat/pleat/internal/text/buffer"
 	"github.com/pleat/pleat/redact"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold/compact"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // A Label says what was done to an output.

@@ -9,7 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/fixture"
+	"github.com/pleat/pleat/internal/testkit/fixture"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden displays")

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // hiddenLines are the failure lines that a preview hides. Past maxListed, they are only counted.

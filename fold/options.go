@@ -6,8 +6,8 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold/compact"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 type (

@@ -10,10 +10,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/pleat/pleat/fold/compact"
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // A plan is a display before it has a ref.
@@ -40,7 +40,7 @@ func (f *folder) plan() (plan, bool) {
 		return plan{}, false
 	}
 	in := compact.Input{
-		Doc: f.doc, Failures: failure.Scan(f.doc), Rules: f.rules, Effort: f.Mode.effort(), Limit: f.limit(),
+		Doc: f.doc, Failures: scan.Scan(f.doc), Rules: f.rules, Effort: f.Mode.effort(), Limit: f.limit(),
 		Command: f.source.Command, File: f.source.File, Exit: f.source.Exit,
 	}
 	if !f.oversized() && compact.IsSource(in) {

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/fold/compact"
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // The sizes of a preview, banner included. The CI log benchmark chose the one
@@ -33,7 +33,7 @@ type previewer struct {
 	in      compact.Input
 	noise   compact.Result
 	isNoise func(n int) bool
-	clues   []failure.Clue
+	clues   []scan.Clue
 	pytest  func() pytestRun
 }
 
@@ -71,7 +71,7 @@ func (v previewer) budgets() (budget, ceiling Tokens) {
 	switch {
 	case v.noise.Summarise != nil, v.isSource(), v.Mode == Entropy:
 		budget = dataBudget
-	case exit != nil && *exit != 0, worst >= failure.Failed, exit == nil && worst.IsFailure():
+	case exit != nil && *exit != 0, worst >= scan.Failed, exit == nil && worst.IsFailure():
 		budget, grows = failureBudget, v.Mode != Aggressive
 	case worst.IsFailure():
 		budget = noisyBudget
@@ -90,20 +90,20 @@ func (v previewer) budgets() (budget, ceiling Tokens) {
 
 func (v previewer) isSource() bool { return compact.IsSource(v.in) }
 
-func (v previewer) findClues() []failure.Clue {
+func (v previewer) findClues() []scan.Clue {
 	switch {
 	case v.isSource():
 		return declarations(v.doc)
 	case v.Mode == Entropy:
 		// Distinct failures still come first: no mode hides them for the merely rare.
-		var clues []failure.Clue
+		var clues []scan.Clue
 		for _, c := range v.in.Failures.EvidenceBeside(v.isNoise) {
 			if c.Distinct {
 				clues = append(clues, c)
 			}
 		}
 		for _, c := range v.in.Failures.Informative() {
-			clues = append(clues, failure.Clue{Line: c.Line, Score: 1})
+			clues = append(clues, scan.Clue{Line: c.Line, Score: 1})
 		}
 		return clues
 	}
@@ -111,12 +111,12 @@ func (v previewer) findClues() []failure.Clue {
 }
 
 // declarations are the unindented lines of source code: its table of contents.
-func declarations(doc *lines.Doc) []failure.Clue {
+func declarations(doc *lines.Doc) []scan.Clue {
 	const enough = 1000
-	var clues []failure.Clue
+	var clues []scan.Clue
 	for n, text := range doc.Lines(doc.All()) {
 		if len(text) > 3 && !strings.ContainsAny(text[:1], " \t/#*-})") {
-			if clues = append(clues, failure.Clue{Line: n, Score: 1}); len(clues) == enough {
+			if clues = append(clues, scan.Clue{Line: n, Score: 1}); len(clues) == enough {
 				break
 			}
 		}
@@ -125,7 +125,7 @@ func declarations(doc *lines.Doc) []failure.Clue {
 }
 
 func (v previewer) within(budget, ceiling Tokens) plan {
-	s := newSelection(v.folder, v.isNoise, render.Style{Width: min(lineWidth, max(40, int(budget))), Focus: failure.Focus})
+	s := newSelection(v.folder, v.isNoise, render.Style{Width: min(lineWidth, max(40, int(budget))), Focus: scan.Focus})
 	p := plan{label: Folded, name: cmp.Or(v.noise.Name, "fold")}
 	var outline []string
 	if v.noise.Summarise != nil && budget > 0 {
@@ -146,7 +146,7 @@ func (v previewer) within(budget, ceiling Tokens) plan {
 }
 
 func (v previewer) choose(s *selection, budget, ceiling Tokens) {
-	add := func(c failure.Clue, limit Tokens) {
+	add := func(c scan.Clue, limit Tokens) {
 		if place := v.in.Failures.Place(c.Line); place == 0 || s.add(place, limit) {
 			s.add(c.Line, limit)
 		}
@@ -163,13 +163,13 @@ func (v previewer) choose(s *selection, budget, ceiling Tokens) {
 		s.addRun(1, 1, 2, budget/12, budget)
 	}
 	for _, c := range v.clues {
-		if c.Score >= failure.Worthwhile || v.Budget > 0 || v.Mode == Reference {
+		if c.Score >= scan.Worthwhile || v.Budget > 0 || v.Mode == Reference {
 			add(c, budget)
 		}
 	}
 	// Names come first as a preview grows, but leave room for their causes.
 	for _, c := range v.clues {
-		if c.Distinct && v.in.Failures.Kind(c.Line) == failure.Failed {
+		if c.Distinct && v.in.Failures.Kind(c.Line) == scan.Failed {
 			add(c, budget+(ceiling-budget)*2/3)
 		}
 	}
@@ -194,7 +194,7 @@ func (v previewer) bestFailure(s *selection) int {
 	for _, c := range v.clues {
 		switch kind := v.in.Failures.Kind(c.Line); {
 		case !s.has[c.Line]:
-		case kind == failure.Cause || kind == failure.Failed:
+		case kind == scan.Cause || kind == scan.Failed:
 			return c.Line
 		case kind.IsFailure() && best == 0:
 			best = c.Line
@@ -206,7 +206,7 @@ func (v previewer) bestFailure(s *selection) int {
 // labelGaps returns what shown leaves out, and the failure lines that this
 // hides. A marker counts those in its range, or else names the noise there.
 func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden hiddenLines) {
-	visible := map[failure.Identity]bool{}
+	visible := map[scan.Identity]bool{}
 	for _, span := range lines.Merge(append(slices.Clip(shown), v.seen())) {
 		for n := range v.in.Failures.FailureLines(span) {
 			visible[v.in.Failures.Identity(n)] = true

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // repeat returns count lines of format, which takes the line's index.

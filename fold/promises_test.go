@@ -15,9 +15,9 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold/compact"
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // madeUpSecret is assembled here so that no scanner takes the source for a leak.
@@ -91,11 +91,11 @@ func checkCover(t *testing.T, doc *lines.Doc, d Display) {
 
 func checkFailures(t *testing.T, doc *lines.Doc, d Display, source Source) {
 	t.Helper()
-	report := failure.Scan(doc)
+	report := scan.Scan(doc)
 	if compact.IsSource(compact.Input{Doc: doc, Failures: report, Command: source.Command}) {
 		return
 	}
-	visible := map[failure.Identity]bool{}
+	visible := map[scan.Identity]bool{}
 	for _, span := range lines.Complement(spansOf(d.Omitted), doc.All()) {
 		for n := range doc.Lines(span) {
 			visible[report.Identity(n)] = true

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // A pytestRun knows which failure lines are about the same test: pytest gives each a verdict,
@@ -21,7 +21,7 @@ type pytestRun struct {
 }
 
 // readPytest returns the zero value unless the output holds one run, whose list agrees with its totals.
-func readPytest(doc *lines.Doc, failures *failure.Report) pytestRun {
+func readPytest(doc *lines.Doc, failures *scan.Report) pytestRun {
 	run := pytestRun{doc: doc, naming: map[int]bool{}}
 	for n := 0; ; {
 		from := doc.Offset(n + 1)
@@ -52,7 +52,7 @@ func readPytest(doc *lines.Doc, failures *failure.Report) pytestRun {
 			verdict, _, _ := strings.Cut(text, " - ")
 			byVerdict[verdict], run.naming[n] = len(run.failing), true
 			run.failing = append(run.failing, []int{n})
-		} else if failures.Kind(n) == failure.Summary {
+		} else if failures.Kind(n) == scan.Summary {
 			run.report.Last = n
 			break
 		}

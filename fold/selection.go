@@ -3,10 +3,10 @@ package fold
 import (
 	"sort"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // markerCost is what a marker such as "[… 120-4567]" takes, with its line end.
@@ -80,7 +80,7 @@ func (s *selection) addRun(n, direction, count int, share, limit Tokens) {
 
 // bridge shows the gaps that cost less than their marker and, within limit,
 // those that cost a little more: a block with holes reads badly.
-func (s *selection) bridge(failures *failure.Report, limit Tokens) {
+func (s *selection) bridge(failures *scan.Report, limit Tokens) {
 	for _, gap := range lines.Complement(s.shown, s.doc.All()) {
 		little := 2 * markerCost
 		if failures.Kind(gap.First - 1).IsFailure() {

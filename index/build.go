@@ -12,9 +12,9 @@ import (
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	bleve "github.com/blevesearch/bleve_index_api"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A template numbers a wording: lines that differ only in their values share
@@ -23,10 +23,10 @@ type template uint32
 
 // A table is what ranking needs beside bleve's postings.
 type table struct {
-	templates []template     // by line, from 1
-	kinds     []failure.Kind // by line, from 1
-	lengths   []uint8        // in words, by template
-	clues     []failure.Clue // best first
+	templates []template  // by line, from 1
+	kinds     []scan.Kind // by line, from 1
+	lengths   []uint8     // in words, by template
+	clues     []scan.Clue // best first
 	// unindexed counts the lines that came past maxWords. They have template 0.
 	unindexed int
 }
@@ -73,8 +73,8 @@ func survey(doc *lines.Doc, add func(bleve.Document) error) (table, error) {
 }
 
 func scoreFailures(doc *lines.Doc) table {
-	report := failure.Scan(doc)
-	t := table{kinds: make([]failure.Kind, doc.Len()+1)}
+	report := scan.Scan(doc)
+	t := table{kinds: make([]scan.Kind, doc.Len()+1)}
 	for n := range t.kinds {
 		t.kinds[n] = report.Kind(n)
 	}

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/question"
+	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A Blob is one blob of a stash.
@@ -142,6 +142,6 @@ func (x *Index) sample(q question.Question) (s sample) {
 			}
 		}
 	}
-	s.failed = q.AboutFailure && slices.ContainsFunc(x.kinds, failure.Kind.IsFailure)
+	s.failed = q.AboutFailure && slices.ContainsFunc(x.kinds, scan.Kind.IsFailure)
 	return s
 }

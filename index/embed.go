@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/scan"
 )
 
 // An Embedder turns texts into vectors of one length, one for each text.
@@ -130,9 +130,9 @@ func (x *Index) passages() []passage {
 	for n, id := range x.templates {
 		use := plain
 		switch kind := x.kinds[n]; {
-		case kind == failure.Pass || kind == failure.LibraryFrame:
+		case kind == scan.Pass || kind == scan.LibraryFrame:
 			use = dull
-		case kind >= failure.Warning:
+		case kind >= scan.Warning:
 			use = telling
 		}
 		if id == 0 || seen[id] || len(byUse[use]) == maxPassages {

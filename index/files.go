@@ -11,8 +11,8 @@ import (
 	"strconv"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // An index is a folder in its blob's derived folder:
@@ -158,13 +158,13 @@ func decodeTable(data []byte) (t table, err error) {
 		t.lengths[i] = uint8(next(math.MaxUint8 + 1))
 	}
 	t.templates = make([]template, next(uint64(len(data))))
-	t.kinds = make([]failure.Kind, len(t.templates))
+	t.kinds = make([]scan.Kind, len(t.templates))
 	for n := range t.templates {
 		value := next(uint64(len(t.lengths)) << kindBits)
-		t.templates[n], t.kinds[n] = template(value>>kindBits), failure.Kind(value%(1<<kindBits))
+		t.templates[n], t.kinds[n] = template(value>>kindBits), scan.Kind(value%(1<<kindBits))
 	}
 	t.unindexed = int(next(uint64(len(t.templates))))
-	t.clues = make([]failure.Clue, next(uint64(len(data))))
+	t.clues = make([]scan.Clue, next(uint64(len(data))))
 	for i := range t.clues {
 		t.clues[i].Line = int(next(uint64(len(t.templates))))
 		t.clues[i].Score = math.Float64frombits(next(math.MaxUint64))

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // An Index answers questions about one text. It is not safe for concurrent use,

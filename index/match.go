@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pleat/pleat/internal/grep"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/question"
-	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/text/grep"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A match is where one concept of a question occurs, and what that is worth.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/question"
-	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A Span is a run of lines, numbered from 1, with both ends included.
@@ -107,11 +107,11 @@ func (x *Index) rank(q question.Question, within []Span) (*ranking, error) {
 			r.scores[n] *= shapeBoost
 		}
 		switch kind := x.kinds[n]; {
-		case kind == failure.Blank || !r.covers(n):
+		case kind == scan.Blank || !r.covers(n):
 			r.scores[n] = 0
 		case q.AboutFailure && kind.IsFailure():
 			r.scores[n] *= failureBoost
-		case q.AboutFailure && kind <= failure.Pass:
+		case q.AboutFailure && kind <= scan.Pass:
 			r.scores[n] /= failureBoost
 		}
 	}
@@ -228,12 +228,12 @@ func (r *ranking) diversify(hits []Hit) []Hit {
 
 // failures returns the evidence of failure, with that which the question's words are near first.
 func (r *ranking) failures() (hits []Hit) {
-	if !slices.ContainsFunc(r.kinds, func(kind failure.Kind) bool { return kind >= failure.Trouble }) {
+	if !slices.ContainsFunc(r.kinds, func(kind scan.Kind) bool { return kind >= scan.Trouble }) {
 		return nil
 	}
 	top := max(slices.Max(r.scores), 1)
 	for _, clue := range r.clues {
-		if r.covers(clue.Line) && r.kinds[clue.Line] != failure.Blank {
+		if r.covers(clue.Line) && r.kinds[clue.Line] != scan.Blank {
 			hits = append(hits, Hit{clue.Line, clue.Score * (1 + float64(r.scores[clue.Line]/top)/2)})
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/marks"
+	"github.com/pleat/pleat/internal/disk/marks"
 )
 
 // A vector is a direction, in one signed byte for each dimension.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/index"
-	"github.com/pleat/pleat/internal/question"
+	"github.com/pleat/pleat/internal/ask/question"
 )
 
 // The limits of one request.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // maxReach is how far a block may extend on each side of its hit.
@@ -22,9 +22,9 @@ func block(doc *lines.Doc, n int) []int {
 	var found []int
 	head := b.parent(n)
 	below := b.nested(n)
-	kind := failure.Classify(doc.Text(n))
+	kind := scan.Classify(doc.Text(n))
 	switch {
-	case kind >= failure.Detail || isFrame(kind) || head > 0 && failure.Classify(doc.Text(head)) >= failure.Trouble:
+	case kind >= scan.Detail || isFrame(kind) || head > 0 && scan.Classify(doc.Text(head)) >= scan.Trouble:
 		found = b.failure(n, head)
 	case len(below) > 0:
 		return below
@@ -38,7 +38,7 @@ func block(doc *lines.Doc, n int) []int {
 
 type blockFinder struct{ doc *lines.Doc }
 
-func isFrame(kind failure.Kind) bool { return kind == failure.Frame || kind == failure.LibraryFrame }
+func isFrame(kind scan.Kind) bool { return kind == scan.Frame || kind == scan.LibraryFrame }
 
 // indent returns how far line n is indented, or -1 if it is blank.
 func (b blockFinder) indent(n int) int {
@@ -97,14 +97,14 @@ func (b blockFinder) failure(n, head int) []int {
 	for _, step := range [...]int{1, -1} {
 		plain := 0
 		for at := n + step; at >= 1 && at <= b.doc.Len() && (at-n)*step <= maxReach && plain < 2; at += step {
-			kind, indent := failure.Classify(b.doc.Text(at)), b.indent(at)
-			ends := kind >= failure.Cause && indent <= b.indent(n)
+			kind, indent := scan.Classify(b.doc.Text(at)), b.indent(at)
+			ends := kind >= scan.Cause && indent <= b.indent(n)
 			switch {
-			case kind == failure.Pass || kind >= failure.Failed && step > 0:
+			case kind == scan.Pass || kind >= scan.Failed && step > 0:
 				plain = 2
-			case kind == failure.LibraryFrame:
+			case kind == scan.LibraryFrame:
 				library, plain = append(library, at), 0
-			case kind >= failure.Detail || kind == failure.Frame || indent > b.indent(n) || indent > 0 && at > head && head > 0:
+			case kind >= scan.Detail || kind == scan.Frame || indent > b.indent(n) || indent > 0 && at > head && head > 0:
 				near, plain = append(near, at), 0
 			default:
 				plain++

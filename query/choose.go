@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/index"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/question"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // These are guesses that the question benchmark bears out.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // A Failure is a failing test or an error, with the lines that report it.
@@ -103,7 +103,7 @@ func sameWording(a, b string) bool {
 
 func (o *Output) describe(f fault) Failure {
 	line := func(n int) Line {
-		style := render.Style{Width: narrowLine, Focus: failure.Focus}
+		style := render.Style{Width: narrowLine, Focus: scan.Focus}
 		return Line{n, strings.Join(strings.Fields(style.Line(o.doc, n)), " ")}
 	}
 	described := Failure{Span: f.Span, Line: line(f.line), In: f.scope}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A fault is one failing test or error of a run.
@@ -38,7 +38,7 @@ const (
 // faults lists the failures of an output, each once however often it is
 // reported. A bare verdict counts only when nothing else explains it.
 func faults(doc *lines.Doc) (found []fault, complete bool) {
-	f := faultFinder{doc: doc, report: failure.Scan(doc), known: map[string]int{}, logs: map[string]Span{}, suites: map[string]bool{}}
+	f := faultFinder{doc: doc, report: scan.Scan(doc), known: map[string]int{}, logs: map[string]Span{}, suites: map[string]bool{}}
 	read := 0
 	for n, text := range doc.Lines(doc.All()) {
 		if f.reports > maxReports {
@@ -58,7 +58,7 @@ func faults(doc *lines.Doc) (found []fault, complete bool) {
 
 type faultFinder struct {
 	doc      *lines.Doc
-	report   *failure.Report
+	report   *scan.Report
 	found    []fault
 	verdicts []int
 	reports  int // of failures, so far
@@ -96,15 +96,15 @@ func (f *faultFinder) read(n int) int {
 	}
 	f.follow(n, text)
 	m, mentioned := readMention(text)
-	if kind <= failure.Scaffold || !mentioned && (!kind.IsFailure() || isAside(text) || f.inPytestReport) {
+	if kind <= scan.Scaffold || !mentioned && (!kind.IsFailure() || isAside(text) || f.inPytestReport) {
 		return n
 	}
 	switch f.reports++; {
-	case !mentioned && kind > failure.Failed, (!mentioned || strings.HasPrefix(text, "✖")) && isVerdict(text): // ✖ also marks totals
+	case !mentioned && kind > scan.Failed, (!mentioned || strings.HasPrefix(text, "✖")) && isVerdict(text): // ✖ also marks totals
 		f.verdicts = append(f.verdicts, n)
 	case mentioned:
 		return f.addTest(n, m)
-	case kind == failure.Failed:
+	case kind == scan.Failed:
 		return f.addTest(n, mention{words: nameWords(text)})
 	default:
 		f.addError(n)
@@ -215,15 +215,15 @@ func (f *faultFinder) reportEnd(n int, titled bool) int {
 		switch {
 		case text == "":
 			continue
-		case mentioned, kind == failure.Scaffold, strings.HasPrefix(text, "--- "), strings.HasPrefix(text, "==="):
+		case mentioned, kind == scan.Scaffold, strings.HasPrefix(text, "--- "), strings.HasPrefix(text, "==="):
 			return last
-		case !inside && (kind >= failure.Failed || kind == failure.Pass || strings.HasPrefix(text, "[INFO]") || kind == failure.Cause && isVerdict(text)):
+		case !inside && (kind >= scan.Failed || kind == scan.Pass || strings.HasPrefix(text, "[INFO]") || kind == scan.Cause && isVerdict(text)):
 			return last
 		case at == n+1 && strings.HasPrefix(text, "panic: "):
 			last, titled = at, true
 		case !inside && !titled:
 			return last
-		case inside || kind > failure.Plain:
+		case inside || kind > scan.Plain:
 			last = at
 		}
 	}
@@ -234,24 +234,24 @@ func (f *faultFinder) reportEnd(n int, titled bool) int {
 // say anything. A Go test's log has no mark on its errors, which tend to come last.
 func (f *faultFinder) explain(body Span, lastWins bool) (detail int, wording string) {
 	var said []string
-	best := failure.Blank
+	best := scan.Blank
 	for n := body.First; n <= body.Last; n++ {
-		kind, text := min(f.report.Kind(n), failure.Cause), f.text(n)
+		kind, text := min(f.report.Kind(n), scan.Cause), f.text(n)
 		switch {
-		case kind == failure.Blank || isAside(text):
+		case kind == scan.Blank || isAside(text):
 			continue
 		case strings.HasPrefix(text, "E  "): // pytest's own mark outranks the source that it quotes
-			kind = failure.Failed
+			kind = scan.Failed
 		}
 		// These only introduce the message under them.
-		if kind == failure.Cause && n < body.Last && (text == "error: |-" || strings.HasPrefix(text, "thread '")) {
+		if kind == scan.Cause && n < body.Last && (text == "error: |-" || strings.HasPrefix(text, "thread '")) {
 			n++
 		}
-		if kind >= failure.Detail && len(said) < maxWordingLines {
+		if kind >= scan.Detail && len(said) < maxWordingLines {
 			said = append(said, withoutPositions(steady(strings.TrimPrefix(f.text(n), "E  "))))
 		}
 		// With no message in the report, its last line is the best guess.
-		if kind = max(kind, failure.Warning); kind > best || kind == best && (lastWins || best == failure.Warning) {
+		if kind = max(kind, scan.Warning); kind > best || kind == best && (lastWins || best == scan.Warning) {
 			detail, best = n, kind
 		}
 	}
@@ -314,7 +314,7 @@ func (f *faultFinder) addError(n int) {
 	f.known[text] = len(f.found)
 	span := lines.One(n)
 	for _, at := range block(f.doc, n) {
-		if kind := f.report.Kind(at); kind < failure.Cause && kind != failure.Warning && (at > n || isFrame(kind)) {
+		if kind := f.report.Kind(at); kind < scan.Cause && kind != scan.Warning && (at > n || isFrame(kind)) {
 			span = Span{First: min(span.First, at), Last: max(span.Last, at)}
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/grep"
-	"github.com/pleat/pleat/internal/question"
+	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/grep"
 )
 
 // A focus is the words by which a question finds its part of a long line.
@@ -54,7 +54,7 @@ func (words focus) offsets(text string) (offsets []int) {
 		}
 	}
 	if len(offsets) == 0 {
-		if at := failure.Focus(text); at >= 0 {
+		if at := scan.Focus(text); at >= 0 {
 			return []int{at}
 		}
 		return nil

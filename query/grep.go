@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/grep"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/text/grep"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // GrepOptions adjust [Output.Grep].

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pleat/pleat/internal/grep"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/text/grep"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // hint says what would match, after patterns matched nothing.

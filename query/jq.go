@@ -13,7 +13,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // JQOptions adjust [Output.JQ].

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/redact"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/fold/compact"
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 const (
@@ -30,7 +30,7 @@ func (o *Output) Overview(budget Tokens) Page {
 		return page
 	}
 	budget = cmp.Or(max(budget, 0), outlineBudget)
-	report := failure.Scan(o.doc)
+	report := scan.Scan(o.doc)
 	var entries []string
 	if summarise := compact.Run(compact.Input{Doc: o.doc, Failures: report}).Summarise; summarise != nil {
 		entries = summarise(budget).Outline
@@ -43,15 +43,15 @@ func (o *Output) Overview(budget Tokens) Page {
 }
 
 // contents divides the output into at most count parts, at headings where it has them.
-func (o *Output) contents(report *failure.Report, count int) []string {
+func (o *Output) contents(report *scan.Report, count int) []string {
 	var entries []string
-	style := render.Style{Width: entryWidth, Focus: failure.Focus}
+	style := render.Style{Width: entryWidth, Focus: scan.Focus}
 	clues := report.Evidence()
 	step := (o.Len() + count - 1) / count
 	for first := 1; first <= o.Len(); {
 		part := Span{First: first, Last: o.partEnd(first, step)}
 		shown, failures := first, 0
-		for shown < part.Last && report.Kind(shown) == failure.Blank {
+		for shown < part.Last && report.Kind(shown) == scan.Blank {
 			shown++
 		}
 		for range report.FailureLines(part) {

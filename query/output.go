@@ -9,8 +9,8 @@ package query
 import (
 	"cmp"
 
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 type (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pleat/pleat/internal/fakesecret"
+	"github.com/pleat/pleat/internal/testkit/fakesecret"
 )
 
 // In each text, <hexN> and <b64:N> stand for N random hex digits and N encoded bytes, and <uuid> for a UUID.

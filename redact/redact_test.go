@@ -9,7 +9,7 @@ import (
 
 	"github.com/zricethezav/gitleaks/v8/detect"
 
-	"github.com/pleat/pleat/internal/fakesecret"
+	"github.com/pleat/pleat/internal/testkit/fakesecret"
 	"github.com/pleat/pleat/redact"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pleat/pleat/internal/fakesecret"
+	"github.com/pleat/pleat/internal/testkit/fakesecret"
 )
 
 // referenceScan finds what scan does with no triggers, filter or index: it tries every rule at every position.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/pleat/pleat/internal/fakesecret"
+	"github.com/pleat/pleat/internal/testkit/fakesecret"
 	"github.com/pleat/pleat/redact"
 )
 

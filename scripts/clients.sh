@@ -1,8 +1,8 @@
 #!/bin/sh
-# Installs the real clients that internal/clients drives, and prints the variable
+# Installs the real clients that internal/testkit/clients drives, and prints the variable
 # that names them:
 #
-#   eval "$(scripts/clients.sh)" && go test ./internal/clients
+#   eval "$(scripts/clients.sh)" && go test ./internal/testkit/clients
 #
 # With --all it also installs Claude Code, Codex and Gemini CLI, which are large.
 set -eu

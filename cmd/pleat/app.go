@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/internal/pipeline"
-	"github.com/pleat/pleat/internal/settings"
+	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/app/settings"
 )
 
 // An app is what all commands share.

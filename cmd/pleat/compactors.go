@@ -11,8 +11,8 @@ import (
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/fold/compact"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/rules"
+	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 func addCompactors(a *app, root *cobra.Command) {

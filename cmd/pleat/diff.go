@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/internal/expand"
+	"github.com/pleat/pleat/internal/app/expand"
 )
 
 func newDiff(a *app) *cobra.Command {

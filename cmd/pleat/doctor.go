@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/internal/doctor"
-	"github.com/pleat/pleat/internal/install"
+	"github.com/pleat/pleat/internal/agent/doctor"
+	"github.com/pleat/pleat/internal/agent/install"
+	"github.com/pleat/pleat/internal/app/self"
 	"github.com/pleat/pleat/internal/remote"
-	"github.com/pleat/pleat/internal/self"
 )
 
 func newDoctor(a *app) *cobra.Command {

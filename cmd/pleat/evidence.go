@@ -8,8 +8,8 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/evidence"
-	"github.com/pleat/pleat/internal/stash"
 )
 
 func addEvidence(a *app, root *cobra.Command) {

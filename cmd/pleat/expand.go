@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/internal/expand"
-	"github.com/pleat/pleat/internal/settings"
+	"github.com/pleat/pleat/internal/app/expand"
+	"github.com/pleat/pleat/internal/app/settings"
 	"github.com/pleat/pleat/query"
 )
 

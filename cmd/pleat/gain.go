@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/internal/ledger"
+	"github.com/pleat/pleat/internal/app/ledger"
 )
 
 func newGain(a *app) *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/pleat/pleat/internal/hook"
+	"github.com/pleat/pleat/internal/agent/hook"
 )
 
 func newHook(a *app) *cobra.Command {

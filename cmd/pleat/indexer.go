@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/internal/indexer"
+	"github.com/pleat/pleat/internal/app/indexer"
 )
 
 func newIndexer(a *app) *cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/internal/install"
-	"github.com/pleat/pleat/internal/self"
+	"github.com/pleat/pleat/internal/agent/install"
+	"github.com/pleat/pleat/internal/app/self"
 )
 
 type installFlags struct{ project, dryRun bool }

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/internal/expand"
-	"github.com/pleat/pleat/internal/mcpserver"
+	"github.com/pleat/pleat/internal/agent/mcpserver"
+	"github.com/pleat/pleat/internal/app/expand"
 )
 
 func newMCP(a *app) *cobra.Command {

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/internal/expand"
-	"github.com/pleat/pleat/internal/indexer"
-	"github.com/pleat/pleat/internal/pipeline"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/app/expand"
+	"github.com/pleat/pleat/internal/app/indexer"
+	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/app/stash"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 func addQuery(a *app, root *cobra.Command) {

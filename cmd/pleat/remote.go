@@ -11,11 +11,11 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/pipeline"
+	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/app/settings"
+	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/remote"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/settings"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // sharing is the command line's side of the remote.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/evidence"
-	"github.com/pleat/pleat/internal/runs"
+	"github.com/pleat/pleat/internal/evidence/runs"
 )
 
 func newRun(a *app) *cobra.Command {

@@ -10,10 +10,10 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/scrub"
-	"github.com/pleat/pleat/internal/settings"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/app/scrub"
+	"github.com/pleat/pleat/internal/app/settings"
+	"github.com/pleat/pleat/internal/app/stash"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 func addScrub(a *app, root *cobra.Command) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/internal/expand"
+	"github.com/pleat/pleat/internal/app/expand"
 )
 
 func newSearch(a *app) *cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/app/stash"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 func newStash(a *app) *cobra.Command {

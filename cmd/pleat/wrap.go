@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/internal/child"
-	"github.com/pleat/pleat/internal/live"
-	"github.com/pleat/pleat/internal/pipeline"
+	"github.com/pleat/pleat/internal/app/child"
+	"github.com/pleat/pleat/internal/app/live"
+	"github.com/pleat/pleat/internal/app/pipeline"
 )
 
 type wrapFlags struct {

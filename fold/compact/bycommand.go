@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/internal/cmdline"
-	"github.com/pleat/pleat/internal/rules"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // A toolRun is one output on its way through the rules that match it.

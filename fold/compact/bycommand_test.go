@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/rules"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // A toolFixture is one folder of testdata/commands.
@@ -55,7 +55,7 @@ func toolFixtureNames(t testing.TB) (names []string) {
 
 func toolInput(output string, exit *int, command ...string) Input {
 	doc := lines.New([]byte(output))
-	return Input{Doc: doc, Failures: failure.Scan(doc), Command: command, Exit: exit, Limit: 5000}
+	return Input{Doc: doc, Failures: scan.Scan(doc), Command: command, Exit: exit, Limit: 5000}
 }
 
 // toolDisplay returns the name of the command's compactor, if any, and what it leaves.

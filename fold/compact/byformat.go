@@ -1,8 +1,8 @@
 package compact
 
 import (
-	"github.com/pleat/pleat/fold/compact/internal/formats"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan/formats"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // byFormat compacts an output by what it looks like, whatever printed it.

@@ -6,10 +6,10 @@
 package compact
 
 import (
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // Effort says how much of a listing or of data to keep.
@@ -25,7 +25,7 @@ const (
 // An Input is one output and what is known about it.
 type Input struct {
 	Doc      *lines.Doc
-	Failures *failure.Report
+	Failures *scan.Report
 	Command  []string // argv, or one string for the shell; empty when unknown
 	File     string   // the file that was read, if any
 	Exit     *int     // nil when unknown

@@ -1,9 +1,9 @@
 package compact
 
 import (
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // sparingFailures cuts failure lines out of omissions, unless the same text
@@ -17,7 +17,7 @@ func sparingFailures(in Input, omitted []render.Omission) []render.Omission {
 	for i, o := range omitted {
 		spans[i] = o.Span
 	}
-	shown := map[failure.Identity]bool{}
+	shown := map[scan.Identity]bool{}
 	for _, span := range lines.Complement(spans, in.Doc.All()) {
 		for n := range in.Failures.FailureLines(span) {
 			shown[in.Failures.Identity(n)] = true

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pleat/pleat/internal/rules"
+	"github.com/pleat/pleat/internal/scan/rules"
 )
 
 //go:embed rules/*.toml

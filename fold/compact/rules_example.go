@@ -6,18 +6,18 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pleat/pleat/internal/failure"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/rules"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // TryExample applies one rule to an example of its own, and reports the first
 // expectation that is not met. Examples are short, so no omission counts as too small.
 func TryExample(rule *rules.Rule, example rules.Example) error {
 	doc := lines.New([]byte(example.Input))
-	in := Input{Doc: doc, Failures: failure.Scan(doc), Exit: example.Exit, Limit: tokens.Estimate(example.Input) * 2}
+	in := Input{Doc: doc, Failures: scan.Scan(doc), Exit: example.Exit, Limit: tokens.Estimate(example.Input) * 2}
 	if command := cmp.Or(append([]string{example.Command}, rule.Command...)...); command != "" {
 		in.Command = []string{command}
 	}

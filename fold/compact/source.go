@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/fold/compact/internal/formats"
 	"github.com/pleat/pleat/internal/cmdline"
+	"github.com/pleat/pleat/internal/scan/formats"
 )
 
 const sourceExtensions = " .go .py .pyi .rs .c .h .cc .cpp .cxx .hpp .java .kt .kts .scala .cs .swift .m .js .mjs .cjs .jsx" +

@@ -3,7 +3,7 @@ package compact
 import (
 	"testing"
 
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 func TestNamesSource(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // folderCounts holds how many entries of each extension lie directly in each folder.

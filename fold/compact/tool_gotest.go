@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/fold/compact/internal/formats"
 	"github.com/pleat/pleat/internal/cmdline"
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/scan/formats"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/internal/cmdline"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // grep compacts matches from several files. They are what the reader asked for,

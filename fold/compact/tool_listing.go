@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/internal/cmdline"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/tokens"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // A listed is a line of a listing, and the file that it names.

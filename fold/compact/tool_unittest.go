@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/rules"
+	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 var (

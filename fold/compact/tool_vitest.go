@@ -3,7 +3,7 @@ package compact
 import (
 	"strings"
 
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // vitest omits what passing files logged, when others failed. A log names its

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/pleat/pleat/internal/child"
+	"github.com/pleat/pleat/internal/app/child"
 )
 
 // A Receipt says what one run of a command printed.

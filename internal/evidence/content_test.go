@@ -12,7 +12,7 @@ import (
 	"testing/iotest"
 	"unicode/utf8"
 
-	"github.com/pleat/pleat/internal/lines"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // FuzzExcerpt checks the streaming line numbers and JSON against lines.Doc and

@@ -6,8 +6,8 @@ import (
 	"io"
 	"math"
 
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // A Range is the lines that a caller asked for. An end that was not given is 0.

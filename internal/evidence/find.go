@@ -8,8 +8,8 @@ import (
 	"syscall"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/settings"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/app/settings"
+	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/redact"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/app/stash"
 )
 
 // Runs returns the captures that printed the evidence at l, oldest first, as the

@@ -15,7 +15,7 @@ import (
 	"syscall"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/app/stash"
 )
 
 // formatVersion is in every receipt and record.

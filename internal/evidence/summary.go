@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/fold/compact"
-	"github.com/pleat/pleat/internal/lines"
-	"github.com/pleat/pleat/internal/render"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // A Summary is the display in a receipt.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/app/stash"
 )
 
 // Fetch downloads a ref, verifies it and keeps it in the stash. It is a source

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/evidence"
-	"github.com/pleat/pleat/internal/stash"
 	"github.com/pleat/pleat/redact"
 )
 

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/pipeline"
-	"github.com/pleat/pleat/internal/scrub"
+	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/app/scrub"
 )
 
 // A Remote joins a pipeline's stash to the bucket in its settings. It is safe

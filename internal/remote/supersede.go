@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/stash"
+	"github.com/pleat/pleat/internal/app/stash"
 )
 
 // supersede makes every name of blob lead to d, which is in the bucket, and

@@ -1,0 +1,96 @@
+package hook
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/pleat/pleat/internal/agent/rewrite"
+	"github.com/pleat/pleat/internal/app/ledger"
+	"github.com/pleat/pleat/internal/app/self"
+	"github.com/pleat/pleat/internal/shell"
+)
+
+// claudeBytes stays under the 30,000 characters past which Claude Code shows only the start.
+const claudeBytes = 29_000
+
+func (h handler) claude() *reply {
+	// Cursor runs Claude Code's hooks too, and gives their replies another meaning.
+	if h.Tool != "Bash" || h.CursorVersion != nil {
+		return nil
+	}
+	h.Host = ledger.Claude
+	h.knowReader()
+	switch h.Name {
+	case "PostToolUse":
+		return h.claudeResult()
+	case "PostToolUseFailure":
+		h.noteUnseen("", "stderr")
+	case "PreToolUse":
+		return h.claudeRewrite()
+	}
+	return nil
+}
+
+func (h handler) inBackground() bool { return field[bool](h.Input, "run_in_background") }
+
+func (h handler) claudeResult() *reply {
+	var response object
+	if json.Unmarshal(h.Response, &response) != nil || field[*string](response, "stdout") == nil || h.inBackground() ||
+		field[bool](response, "isImage") || field[bool](response, "interrupted") || field[string](response, "backgroundTaskId") != "" {
+		h.noteUnseen("", "stderr")
+		return nil
+	}
+	// The event means success, except where the host explains a status away, as for grep.
+	exit := new(0)
+	if field[string](response, "returnCodeInterpretation") != "" {
+		exit = nil
+	}
+	stdout, outChange := h.show(output{
+		text: field[string](response, "stdout"), file: field[string](response, "persistedOutputPath"), exit: exit, maxBytes: claudeBytes,
+	})
+	stderr, errChange := h.show(output{text: field[string](response, "stderr"), stream: "stderr", exit: exit, maxBytes: claudeBytes})
+	if outChange == untouched && errChange == untouched {
+		return nil
+	}
+	if outChange == displayed {
+		// With these, the host would show its own preview of the file instead.
+		delete(response, "persistedOutputPath")
+		delete(response, "persistedOutputSize")
+	}
+	response["stdout"] = encode(stdout)
+	if errChange != untouched {
+		response["stderr"] = encode(stderr)
+	}
+	return &reply{Specific: &specificOutput{Event: h.Name, Output: response}}
+}
+
+// claudeRewrite sends no decision, so the new command meets the usual permission checks.
+func (h handler) claudeRewrite() *reply {
+	line := field[string](h.Input, "command")
+	if h.inBackground() || !rewrite.Candidate(line) {
+		return nil
+	}
+	home, homeErr := os.UserHomeDir()
+	dir, dirErr := filepath.Abs(h.Dir)
+	pleat, onPath, selfErr := self.Path()
+	if homeErr != nil || dirErr != nil || selfErr != nil {
+		return nil
+	}
+	if onPath {
+		pleat = "pleat"
+	}
+	rules, err := rewrite.LoadRules(rewrite.SettingsFiles(home, dir)...)
+	if err != nil {
+		return nil
+	}
+	wrapped, ok := rewrite.Setting{
+		Pleat: shell.Quote(filepath.ToSlash(pleat)), Rules: rules,
+		NeverPrompts: h.PermissionMode == "bypassPermissions", IsProgram: rewrite.ProgramCheck(home, dir),
+	}.Wrap(line)
+	if !ok {
+		return nil
+	}
+	h.Input["command"] = encode(wrapped)
+	return &reply{Specific: &specificOutput{Event: h.Name, Input: h.Input}}
+}

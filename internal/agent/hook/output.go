@@ -1,0 +1,163 @@
+package hook
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/internal/app/dedup"
+	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/shell"
+	"github.com/pleat/pleat/internal/text/render"
+)
+
+// An output is what a host captured from its shell.
+type output struct {
+	text   string
+	stream string
+	// file holds the whole output, when text is only a part of it.
+	file string
+	// cut holds when the host has dropped a part for good.
+	cut  bool
+	exit *int // nil when the host does not say
+	// maxBytes is the most that the host passes on from a hook.
+	maxBytes int
+}
+
+// A change says what became of an output.
+type change int
+
+const (
+	untouched change = iota
+	masked           // the host's text, without its secrets
+	displayed        // a display of the whole output
+)
+
+// knowReader turns deduplication on, for a host that tells its subagents apart.
+func (h handler) knowReader() {
+	h.Reader = dedup.Reader{Conversation: cmp.Or(h.Session, h.Settings.Session), Agent: h.Agent, Call: h.Call}
+}
+
+func (h handler) source(exit *int) fold.Source {
+	line := field[string](h.Input, "command")
+	source := fold.Source{Command: shell.Plain(line), Exit: exit}
+	if source.Command == nil && line != "" {
+		source.Command = []string{line}
+	}
+	return source
+}
+
+// noteUnseen tells deduplication of a run that gets no display, so that the next
+// output of its command is not called unchanged.
+func (h handler) noteUnseen(streams ...string) {
+	if h.Reader.Conversation == "" {
+		return
+	}
+	for _, stream := range streams {
+		h.Show(pipeline.Request{Source: h.source(nil), Stream: stream, Dir: h.Dir})
+	}
+}
+
+// show returns the display of o, and how it differs from what the host has.
+func (h handler) show(o output) (string, change) {
+	line, source := field[string](h.Input, "command"), h.source(o.exit)
+	calls := slices.DeleteFunc(shell.Calls(line), func(words []string) bool { return words[0] == "cd" })
+	others := slices.DeleteFunc(slices.Clone(calls), printsOwnOutput)
+	switch {
+	case len(calls) > 0 && len(others) == 0:
+		return o.text, untouched
+	case o.text == "" && o.file == "":
+		h.noteUnseen(o.stream)
+		return o.text, untouched
+	case len(others) < len(calls) || namesPleat().MatchString(line) || endsInBanner(o.text):
+		// Part of it is pleat's own and must stay as it is. The rest may hold a secret.
+		return h.mask(o, source)
+	case o.cut:
+		// A banner would call what is left the complete output.
+		return h.mask(o, source)
+	}
+	original, err := h.capture(o, source)
+	if err != nil {
+		return h.mask(o, source)
+	}
+	result := h.Show(pipeline.Request{
+		Original: original, Source: source, Stream: o.stream, Dir: h.Dir,
+		Options: fold.Options{MaxBytes: o.maxBytes}, MayHaveFailed: o.exit == nil,
+	})
+	if result.Label == fold.Fallback {
+		return h.mask(o, source)
+	}
+	if result.Text == o.text {
+		return o.text, untouched
+	}
+	return result.Text, displayed
+}
+
+// mask leaves the host's own cut, if any, in place. Its note keeps a reader from
+// writing the mask back as if it were the value.
+func (h handler) mask(o output, source fold.Source) (string, change) {
+	h.noteUnseen(o.stream)
+	data, values := h.Redactor(source).Bytes([]byte(o.text))
+	if string(data) == o.text {
+		return o.text, untouched
+	}
+	return strings.TrimSuffix(string(data), "\n") + "\n[pleat: " + render.Counted(values, "values") + " masked]\n", masked
+}
+
+func (h handler) capture(o output, source fold.Source) (fold.Original, error) {
+	var whole io.Reader = strings.NewReader(o.text)
+	if o.file != "" {
+		if info, err := os.Stat(o.file); err != nil || !info.Mode().IsRegular() {
+			return fold.Original{}, cmp.Or(err, os.ErrInvalid)
+		}
+		file, err := os.Open(o.file)
+		if err != nil {
+			return fold.Original{}, err
+		}
+		defer func() { _ = file.Close() }()
+		whole = file
+	}
+	limit := min(h.Settings.MaxStdoutBytes, h.Settings.StashLimits.MaxBlobBytes)
+	if o.stream == "stderr" {
+		limit = min(h.Settings.MaxStderrBytes, h.Settings.StashLimits.MaxBlobBytes)
+	}
+	capture := fold.NewCapture(h.Redactor(source), int(limit), nil)
+	_, err := io.Copy(capture, whole)
+	return capture.Finish(), err
+}
+
+// printsOwnOutput reports whether a call is one of pleat's that has seen to
+// redaction itself. "run exec" passes its agent's output on as it comes, and a
+// computed word may stand for that.
+func printsOwnOutput(words []string) bool {
+	if program := shell.Name(words[0]); program != "pleat" && program != shell.Name(os.Args[0]) {
+		return false
+	}
+	verbs := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	if len(verbs) > 1 && verbs[0] == "run" {
+		return verbs[1] == "status" || verbs[1] == "reconcile"
+	}
+	return len(verbs) == 0 || verbs[0] != ""
+}
+
+// namesPleat recognises pleat behind a launcher, such as timeout or sh -c.
+var namesPleat = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bpleat(\.exe)?['"]?\s+(wrap|read|expand-ref|search|diff|capture|output)\b`)
+})
+
+// endsInBanner recognises pleat behind a script or an alias,
+// which may have added a few lines of its own.
+func endsInBanner(text string) bool {
+	const tailBytes = 2048
+	for line := range strings.Lines(text[max(0, len(text)-tailBytes):]) {
+		if strings.HasPrefix(line, "[pleat:") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,136 @@
+package expand
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/index"
+	"github.com/pleat/pleat/internal/app/stash"
+	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/text/render"
+	"github.com/pleat/pleat/query"
+)
+
+// A SearchRequest asks a question of the whole stash.
+type SearchRequest struct {
+	Question string `json:"question"`
+	// Limit is the most blobs to list; 5 by default.
+	Limit  int          `json:"limit,omitempty"`
+	Budget query.Tokens `json:"budget,omitempty"`
+}
+
+// A Hit is a blob that a search found.
+type Hit struct {
+	Ref         cas.Ref      `json:"ref"`
+	Run         cas.Run      `json:"run,omitzero"`
+	ThisProject bool         `json:"this_project"`
+	Lines       []query.Line `json:"lines"`
+}
+
+// indexingLimit is how long a search spends on blobs that have no index yet.
+const indexingLimit = 5 * time.Second
+
+// Search finds the blobs that answer a question, this project's first.
+func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
+	if r.Limit < 0 || r.Budget < 0 {
+		return Reply{}, errors.New("a limit or budget cannot be negative")
+	}
+	items, err := s.Stash.List()
+	if err != nil {
+		return Reply{}, err
+	}
+	blobs := make([]index.Blob, len(items))
+	for i, item := range items {
+		blobs[i] = index.Blob(item.Location)
+	}
+	project := projectDir()
+	ctx, cancel := context.WithTimeout(ctx, indexingLimit)
+	defer cancel()
+	findings, err := query.Search(ctx, blobs, r.Question, query.SearchOptions{Limit: r.Limit, Budget: r.Budget, Weigh: byRun(r.Question), Prefer: func(blob index.Blob) bool {
+		_, here := runOf(blob, project)
+		return here
+	}})
+	if err != nil {
+		return Reply{}, err
+	}
+	reply := Reply{Found: len(findings.Found) > 0}
+	for _, found := range findings.Found {
+		hit := Hit{Ref: found.Store.Ref(found.Digest), Lines: found.Lines}
+		hit.Run, hit.ThisProject = runOf(found.Blob, project)
+		reply.Hits, reply.Text = append(reply.Hits, hit), reply.Text+hit.heading()+found.Text
+	}
+	switch {
+	case !reply.Found:
+		reply.Notes = append(reply.Notes, "nothing relevant in "+render.Counted(len(blobs)-findings.Skipped, "stashed outputs"))
+	case findings.Others > 0:
+		reply.Notes = append(reply.Notes, render.Counted(findings.Others, "more outputs")+" matched; raise --limit to list them")
+	}
+	if findings.Skipped > 0 {
+		reply.Notes = append(reply.Notes, "skipped "+render.Counted(findings.Skipped, "outputs")+" with no index yet; search again to go on")
+	}
+	return reply, nil
+}
+
+// byRun favours a run whose command the question names and, if it asks about
+// failure, one that did not succeed. The factors are guesses.
+func byRun(text string) func(index.Blob) float64 {
+	words := func(text string) []string {
+		return slices.Compact(slices.Sorted(terms.Identifiers(strings.ToLower(text))))
+	}
+	asked, aboutFailure := words(text), question.Parse(text).AboutFailure
+	return func(blob index.Blob) float64 {
+		weight, run := 1.0, stash.Location(blob).LastRun()
+		for _, word := range words(strings.Join(run.Command[:min(len(run.Command), 3)], " ")) {
+			if len(word) > 1 && slices.Contains(asked, word) && weight < 2 {
+				weight *= 1.5
+			}
+		}
+		if aboutFailure && run.Exit != nil && *run.Exit == 0 {
+			weight /= 2
+		}
+		return weight
+	}
+}
+
+func (h Hit) heading() string {
+	var facts []string
+	if h.Run.Exit != nil {
+		facts = append(facts, fmt.Sprintf("exit %d", *h.Run.Exit))
+	}
+	if !h.Run.Time.IsZero() {
+		facts = append(facts, stash.Age(h.Run.Time)+" ago")
+	}
+	if !h.ThisProject && h.Run.Dir != "" {
+		facts = append(facts, fmt.Sprintf("in %q", h.Run.Dir))
+	}
+	return strings.TrimSuffix(fmt.Sprintf("## %s %s (%s)", h.Ref, stash.Describe(h.Run), strings.Join(facts, ", ")), " ()") + "\n"
+}
+
+// projectDir returns the root of the repository that holds the current folder, or that folder.
+func projectDir() string {
+	current, _ := os.Getwd()
+	for dir := current; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return current
+}
+
+// runOf returns the latest run of a blob in the project or, failing that, anywhere.
+func runOf(blob index.Blob, project string) (run cas.Run, inProject bool) {
+	for _, run := range slices.Backward(blob.Store.Runs(blob.Digest)) {
+		if relative, err := filepath.Rel(project, run.Dir); err == nil && filepath.IsLocal(relative) {
+			return run, true
+		}
+	}
+	return stash.Location(blob).LastRun(), false
+}
