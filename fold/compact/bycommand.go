@@ -1,20 +1,19 @@
 package compact
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/pleat/pleat/internal/cmdline"
 	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/shell"
+	"github.com/pleat/pleat/internal/text/filetype"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // A toolRun is one output on its way through the rules that match it.
 type toolRun struct {
 	Input
-	line      cmdline.Line
+	line      shell.Line
 	sheet     *rules.Sheet
 	summarise func(tokens.Count) Summary
 }
@@ -50,7 +49,7 @@ func byCommand(in Input) (Result, bool) { return applyRules(in, in.Rules.All()) 
 // applyRules applies every rule that matches, since one script may run several
 // tools. The result takes the name of the rule that omits most.
 func applyRules(in Input, candidates []*rules.Rule) (Result, bool) {
-	run := toolRun{Input: in, line: cmdline.Parse(in.Command)}
+	run := toolRun{Input: in, line: shell.Parse(in.Command)}
 	if run.line.HidesExit {
 		run.Exit = nil
 	}
@@ -100,10 +99,10 @@ func (run *toolRun) matching(candidates []*rules.Rule) []*rules.Rule {
 	guessing := run.mayHideTool(candidates)
 	var matched []*rules.Rule
 	for _, rule := range candidates {
-		if slices.ContainsFunc(run.line.Calls, rule.Excepts) {
+		if slices.ContainsFunc(run.line.Calls(), rule.Excepts) {
 			continue
 		}
-		named := slices.ContainsFunc(run.line.Calls, rule.MatchesCall)
+		named := slices.ContainsFunc(run.line.Calls(), rule.MatchesCall)
 		if (named || (guessing || rule.Path != "") && rule.MatchesOutput(sample())) && rule.Trusts(run.Doc, run.Exit) {
 			matched = append(matched, rule)
 		}
@@ -115,10 +114,10 @@ func (run *toolRun) matching(candidates []*rules.Rule) []*rules.Rule {
 // does not name, as that of make test does. Lines that the reader picked with a
 // filter, and a document that quotes a tool, are not that tool's output.
 func (run *toolRun) mayHideTool(candidates []*rules.Rule) bool {
-	if run.line.Filtered || namesDocument(run.File) {
+	if slices.ContainsFunc(run.line.Parts, shell.Part.Filtered) || namesDocument(run.File) {
 		return false
 	}
-	return len(run.line.Calls) == 0 || slices.ContainsFunc(run.line.Calls, func(call cmdline.Call) bool {
+	return len(run.line.Calls()) == 0 || slices.ContainsFunc(run.line.Calls(), func(call shell.Call) bool {
 		if slices.Contains([]string{"cat", "head", "tail", "sed", "bat"}, call.Program) {
 			return !slices.ContainsFunc(call.Args, namesDocument)
 		}
@@ -128,7 +127,4 @@ func (run *toolRun) mayHideTool(candidates []*rules.Rule) bool {
 	})
 }
 
-func namesDocument(file string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".html", ".toml", ".yaml", ".yml", ".txtar", ".snap", ".golden"},
-		strings.ToLower(filepath.Ext(file))) || hasSourceExtension(file)
-}
+func namesDocument(file string) bool { return filetype.IsDocument(file) || filetype.IsSource(file) }

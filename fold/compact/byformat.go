@@ -2,6 +2,7 @@ package compact
 
 import (
 	"github.com/pleat/pleat/internal/scan/formats"
+	"github.com/pleat/pleat/internal/shell"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
 
@@ -14,7 +15,7 @@ func byFormat(in Input) (Result, bool) {
 	if len(in.Command) > 0 {
 		// With a command, File is only where its output was saved.
 		file = ""
-		if files := printedFiles(in.Command); len(files) > 0 {
+		if files := shell.Parse(in.Command).Files(); len(files) > 0 {
 			file = files[0]
 		}
 	}

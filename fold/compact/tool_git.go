@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/cmdline"
+	"github.com/pleat/pleat/internal/shell"
+	"github.com/pleat/pleat/internal/text/filetype"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -51,7 +52,7 @@ func (run *toolRun) gitDiff() bool {
 	switch {
 	case sole && call.Has("--name-only", "--name-status", "--numstat"):
 		run.outlineFolders(run.pathsOf(call))
-	case sole && slices.ContainsFunc(call.Args, func(arg string) bool { return strings.Contains(arg, ":") && hasSourceExtension(arg) }):
+	case sole && slices.ContainsFunc(call.Args, func(arg string) bool { return strings.Contains(arg, ":") && filetype.IsSource(arg) }):
 		// git show REV:FILE prints source code.
 	case sole && call.Has("--stat") && !run.hasPatch():
 		run.summarise = func(budget tokens.Count) Summary {
@@ -99,7 +100,7 @@ func (run *toolRun) gitLog() bool {
 }
 
 // limitsLog reports whether the command picks its commits, and so wants all of them.
-func limitsLog(call cmdline.Call) bool {
+func limitsLog(call shell.Call) bool {
 	return call.Has("--max-count", "--since", "--after", "--grep", "--author", "--reverse") ||
 		slices.ContainsFunc(call.Args, func(arg string) bool {
 			return strings.Contains(arg, "..") || len(arg) > 1 && arg[0] == '-' && strings.ContainsAny(arg[1:2], "nSG0123456789")

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/cmdline"
+	"github.com/pleat/pleat/internal/shell"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -46,7 +46,7 @@ func (run *toolRun) grep() bool {
 	return true
 }
 
-func listsFiles(call cmdline.Call) bool {
+func listsFiles(call shell.Call) bool {
 	return call.Has("--files", "--files-with-matches", "--files-without-match", "--name-only") ||
 		slices.ContainsFunc(call.Args, func(arg string) bool {
 			return strings.HasPrefix(arg, "-") && strings.Contains(arg, "l") && strings.Trim(arg[1:], "lrRiIEFPwns") == ""
@@ -54,7 +54,7 @@ func listsFiles(call cmdline.Call) bool {
 }
 
 // grepMatches yields the lines that start with "file:". Lines of context start with "file-".
-func (run *toolRun) grepMatches(call cmdline.Call) iter.Seq[listed] {
+func (run *toolRun) grepMatches(call shell.Call) iter.Seq[listed] {
 	return func(yield func(listed) bool) {
 		for n, text := range run.results(call) {
 			file, _, found := strings.Cut(text, ":")

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pleat/pleat/internal/cmdline"
+	"github.com/pleat/pleat/internal/shell"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
@@ -28,7 +28,7 @@ const smallListing tokens.Count = 500
 
 // mayThin reports whether a listing is large, and its reader has not chosen its size.
 func (run *toolRun) mayThin() bool {
-	return run.Effort != Gentle && !run.line.Trimmed && (run.Effort == Aggressive || run.exceeds(smallListing))
+	return run.Effort != Gentle && !slices.ContainsFunc(run.line.Parts, shell.Part.Reads) && (run.Effort == Aggressive || run.exceeds(smallListing))
 }
 
 // exceeds reports whether the lines still shown cost more than limit.
@@ -44,7 +44,7 @@ func (run *toolRun) exceeds(limit tokens.Count) bool {
 func (run *toolRun) costOf(n int) tokens.Count { return tokens.Estimate(run.Doc.Text(n)) + 1 }
 
 // results yields the lines of a listing, less the program's own complaints.
-func (run *toolRun) results(call cmdline.Call) iter.Seq2[int, string] {
+func (run *toolRun) results(call shell.Call) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for n, text := range run.Doc.Lines(run.Doc.All()) {
 			speaker, _, complains := strings.Cut(text, ": ")
@@ -65,7 +65,7 @@ func (run *toolRun) paths() bool {
 	return run.list(call, run.pathsOf(call))
 }
 
-func (run *toolRun) pathsOf(call cmdline.Call) iter.Seq[listed] {
+func (run *toolRun) pathsOf(call shell.Call) iter.Seq[listed] {
 	return func(yield func(listed) bool) {
 		for n, text := range run.results(call) {
 			// git puts a tab between its other columns and the path.
@@ -112,13 +112,13 @@ func lsName(text string) string {
 }
 
 // list thins a listing, and prepares its outline. An entry with no name is a heading.
-func (run *toolRun) list(call cmdline.Call, entries iter.Seq[listed]) bool {
+func (run *toolRun) list(call shell.Call, entries iter.Seq[listed]) bool {
 	run.thin(call, entries)
 	run.outlineFolders(entries)
 	return true
 }
 
-func (run *toolRun) thin(call cmdline.Call, entries iter.Seq[listed]) {
+func (run *toolRun) thin(call shell.Call, entries iter.Seq[listed]) {
 	if run.mayThin() {
 		run.omitVendored(call, entries, "entries")
 		run.omitSeries(entries)
@@ -146,7 +146,7 @@ func vendored(dir string) string {
 }
 
 // omitVendored leaves such folders out, unless the command names them or found nothing else.
-func (run *toolRun) omitVendored(call cmdline.Call, entries iter.Seq[listed], plural string) {
+func (run *toolRun) omitVendored(call shell.Call, entries iter.Seq[listed], plural string) {
 	foundOwn := false
 	for entry := range entries {
 		if foundOwn = vendored(entry.dir) == ""; foundOwn {

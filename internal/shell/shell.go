@@ -1,4 +1,5 @@
-// Package shell reads the command lines that agents give to their shell. It runs nothing.
+// Package shell is the one reader and quoter of command lines. It finds which
+// programs wrote an output and what they were asked for, and runs nothing.
 package shell
 
 import (
@@ -71,16 +72,6 @@ func Calls(line string) [][]string {
 	return calls
 }
 
-// Programs returns the name of each program that a line calls, or "" where that
-// is computed.
-func Programs(line string) []string {
-	var names []string
-	for _, words := range Calls(line) {
-		names = append(names, Name(words[0]))
-	}
-	return names
-}
-
 // Name returns a program's name without its folder and its .exe.
 func Name(program string) string {
 	_, name := path.Split(strings.ReplaceAll(program, `\`, "/"))
@@ -107,6 +98,39 @@ func literal(word *syntax.Word) (string, bool) {
 	return fields[0], true
 }
 
+// textOf returns a word without its quotes, and with "$" for each expansion.
+func textOf(word *syntax.Word) string {
+	if text, exact := literal(word); exact {
+		return text
+	}
+	return roughText(word.Parts)
+}
+
+func textsOf(words []*syntax.Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = textOf(word)
+	}
+	return texts
+}
+
+func roughText(parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text.WriteString(part.Value)
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			text.WriteString(roughText(part.Parts))
+		default:
+			text.WriteByte('$')
+		}
+	}
+	return text.String()
+}
+
 func isBraces(part syntax.WordPart) bool {
 	_, ok := part.(*syntax.BraceExp)
 	return ok
@@ -114,7 +138,8 @@ func isBraces(part syntax.WordPart) bool {
 
 // Quote returns text as one word for any POSIX shell.
 func Quote(text string) string {
-	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil && quoted == text {
+	// Interactive shells expand ! and ^.
+	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil && quoted == text && !strings.ContainsAny(text, "!^") {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

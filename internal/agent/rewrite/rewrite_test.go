@@ -113,7 +113,7 @@ func FuzzWrap(f *testing.F) {
 			return
 		}
 		want := append([]string{"pleat", "wrap", "--"}, shell.Plain(line)...)
-		if !slices.Equal(shell.Plain(got), want) || !slices.Equal(shell.Programs(got), want[:1]) || !strings.HasSuffix(got, strings.TrimLeft(line, " \t")) {
+		if !slices.Equal(shell.Plain(got), want) || len(shell.Calls(got)) != 1 || !strings.HasSuffix(got, strings.TrimLeft(line, " \t")) {
 			t.Errorf("%q became %q", line, got)
 		}
 	})

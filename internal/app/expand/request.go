@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/pleat/pleat/internal/shell"
 	"github.com/pleat/pleat/query"
 )
 
@@ -71,7 +70,7 @@ func (r Request) Command() string {
 	words := []string{"pleat", "expand-ref", r.Ref}
 	text := func(flag string, values ...string) {
 		for _, value := range values {
-			words = append(words, flag, quote(value))
+			words = append(words, flag, shell.Quote(value))
 		}
 	}
 	optional := func(flag, value string) {
@@ -103,17 +102,4 @@ func (r Request) Command() string {
 	number("--page", r.Page)
 	number("--budget", int(r.Budget))
 	return strings.Join(words, " ")
-}
-
-// quote makes text one word, on one line, for any POSIX shell if it can.
-func quote(text string) string {
-	quoted, err := syntax.Quote(text, syntax.LangPOSIX)
-	if err != nil {
-		quoted, _ = syntax.Quote(strings.ReplaceAll(text, "\x00", ""), syntax.LangBash)
-	}
-	if quoted == "" || quoted[0] != '\'' && quoted[0] != '$' && strings.ContainsAny(text, "!^") {
-		// Interactive shells expand these, bare or in double quotes.
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	return quoted
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/cmdline"
+	"github.com/pleat/pleat/internal/shell"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -54,13 +54,13 @@ func (s *Strings) UnmarshalText(text []byte) error {
 }
 
 // MatchesCall reports whether the rule names this command.
-func (r *Rule) MatchesCall(call cmdline.Call) bool { return anyNames(r.Command, call) }
+func (r *Rule) MatchesCall(call shell.Call) bool { return anyNames(r.Command, call) }
 
 // Excepts reports whether the rule must leave this command alone.
-func (r *Rule) Excepts(call cmdline.Call) bool { return anyNames(r.Except, call) }
+func (r *Rule) Excepts(call shell.Call) bool { return anyNames(r.Except, call) }
 
-func anyNames(commands Strings, call cmdline.Call) bool {
-	return slices.ContainsFunc(commands, func(words string) bool { return call.Matches(cmdline.ParsePattern(words)) })
+func anyNames(commands Strings, call shell.Call) bool {
+	return slices.ContainsFunc(commands, func(words string) bool { return call.Matches(shell.ParsePattern(words)) })
 }
 
 // sampledLines is how far from each end a tool is looked for. Tools introduce

@@ -1,4 +1,4 @@
-package cmdline
+package shell
 
 import (
 	"path"
@@ -73,8 +73,8 @@ func isShortFlags(arg string) bool { return len(arg) > 1 && arg[0] == '-' && arg
 func ParsePattern(words string) Call { return unwrap(strings.Fields(words)) }
 
 func programName(file string) string {
-	name := strings.ToLower(file[strings.LastIndexAny(file, `/\`)+1:])
-	for _, extension := range [...]string{".exe", ".cmd", ".bat"} {
+	name := Name(strings.ToLower(file))
+	for _, extension := range [...]string{".cmd", ".bat"} {
 		name = strings.TrimSuffix(name, extension)
 	}
 	if at := strings.IndexByte(name, '@'); at > 0 {

@@ -1,4 +1,4 @@
-package compact
+package filetype
 
 import (
 	"path/filepath"
@@ -14,9 +14,9 @@ const (
 		" print refresh remove rotate run scan setup start sync update upload validate verify "
 )
 
-// namesEnvFile reports whether a shell file is named for the variables that it sets, as prod-env.sh is,
+// SetsVariables reports whether a shell file is named for the variables that it sets, as prod-env.sh is,
 // and not for what it does, as rotate-secrets.sh is. It is a dotenv file in all but its extension.
-func namesEnvFile(file string) bool {
+func SetsVariables(file string) bool {
 	name := strings.ToLower(filepath.Base(file))
 	if !slices.Contains([]string{".sh", ".bash", ".zsh", ".ps1"}, filepath.Ext(name)) {
 		return false
