@@ -39,20 +39,23 @@ func (f *folder) print(p plan, ref string) string {
 	if f.MaxBytes > 0 && f.MaxBytes < terseBytes || f.Threshold < terseTokens {
 		notes, how = p.notes, ""
 	}
-	return p.body + banner(f.original, name, notes, ref, how)
+	return p.body + banner(f.original, f.source.Partial, name, notes, ref, how)
 }
 
 // Banner returns the line that tells a reader, who has been shown an original
 // in some other way, how to query it.
 func Banner(original Original, name string, ref cas.Ref) string {
-	return banner(original, name, nil, ref.String(), queries)
+	return banner(original, "", name, nil, ref.String(), queries)
 }
 
-func banner(original Original, name string, notes []string, ref, how string) string {
+func banner(original Original, partial, name string, notes []string, ref, how string) string {
 	if original.masked > 0 {
 		notes = append(notes, maskedCount(original.masked))
 	}
 	whole := "complete output"
+	if partial != "" {
+		notes, whole = append(notes, partial), "what was kept"
+	}
 	if original.dropped > 0 {
 		whole = humanize.Bytes(uint64(original.dropped)) + " dropped past the capture limit; the rest"
 	}

@@ -99,6 +99,9 @@ type folder struct {
 }
 
 func (f *folder) oversized() bool {
+	if f.Whole {
+		return false
+	}
 	return f.size > f.Threshold || f.MaxBytes > 0 && len(f.doc.Content())+len(f.maskedNote()) > f.MaxBytes
 }
 

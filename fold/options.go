@@ -38,16 +38,27 @@ type Source struct {
 	Exit    *int // nil when unknown
 	// Seen is how many bytes at the start the reader has been shown already.
 	Seen int
+	// Shown are further lines that the reader has. A display that omits anything leaves these out too.
+	Shown []Span
+	// Partial says why this is not all that the command printed, such as "still running".
+	// The banner gives that reason, and does not call the output complete.
+	Partial string
 }
 
 // Options adjust a fold. The zero value gives the defaults.
 type Options struct {
-	// Threshold is the size above which a compacted output is folded; 5,000 by default.
+	// Threshold is the size above which a compacted output is folded. By default that
+	// is 5,000 for a log or a failure, ReadThreshold for a read, and 30,000 bytes for the rest.
 	Threshold Tokens
+	// ReadThreshold is that size for what the reader asked for: a file, a diff, a
+	// help page or selected lines. By default it is Threshold or, without one, 25,000.
+	ReadThreshold Tokens
 	// Budget, if set, replaces both the threshold and the size of a preview.
 	Budget Tokens
-	// MaxBytes, if set, bounds the whole display, unless nothing can be stashed.
-	MaxBytes  int
+	// MaxBytes and MaxLines, if set, bound the whole display, unless nothing can be stashed.
+	MaxBytes, MaxLines int
+	// Whole shows the redacted output as it is, whatever the other options say.
+	Whole     bool
 	Mode      Mode
 	NoCompact bool
 	// RuleDirs are folders of TOML compactors. Later ones take precedence.

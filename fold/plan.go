@@ -34,6 +34,8 @@ const (
 // plan decides what to show. It reports false when the output is best left alone.
 func (f *folder) plan() (plan, bool) {
 	switch {
+	case f.Whole:
+		return plan{}, false
 	case f.doc.Binary():
 		return f.describeBinary(), true
 	case !f.oversized() && (f.NoCompact || f.size < minSaving):
@@ -47,7 +49,7 @@ func (f *folder) plan() (plan, bool) {
 		return plan{}, false
 	}
 	noise := f.compact(in)
-	if above := f.seen(); above.Len() > 0 {
+	for _, above := range lines.Merge(append([]Span{f.seen()}, f.source.Shown...)) {
 		noise.Omitted = append(render.Without(noise.Omitted, []lines.Span{above}), render.Omission{Span: above, Kind: shownAbove})
 	}
 	p, fits := f.compacted(noise)

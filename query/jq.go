@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ func (o *Output) JQ(ctx context.Context, expression string, options JQOptions) (
 		return Page{}, err
 	}
 	var page Page
-	if page.Text, page.RestByte, err = excerpt(run.results.String(), options.FromByte, options.ToByte, budget); err != nil {
+	if page.Text, page.RestByte, err = excerpt(run.results.String(), options.FromByte, options.ToByte, budget, math.MaxInt); err != nil {
 		return Page{}, fmt.Errorf("the jq result: %w", err)
 	}
 	if page.Text == "" {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"sort"
 	"strconv"
@@ -16,6 +17,8 @@ type LinesOptions struct {
 	Budget Tokens
 	// FromByte and ToByte, counted from 1, select part of the first line's tidied text.
 	FromByte, ToByte int
+	// MaxBytes and MaxLines, if set, bound the page too.
+	MaxBytes, MaxLines int
 }
 
 // Lines returns the lines of spans, or of the whole output when there are none.
@@ -26,8 +29,9 @@ func (o *Output) Lines(spans []Span, options LinesOptions) (Page, error) {
 		return Page{}, nil
 	}
 	p := newPager(o.doc.Text, options.Budget, linesBudget)
+	p.bytesLeft, p.linesLeft = cmp.Or(options.MaxBytes, p.bytesLeft), cmp.Or(options.MaxLines, p.linesLeft)
 	first := spans[0].First
-	text, restByte, err := excerpt(o.doc.Text(first), options.FromByte, options.ToByte, p.left)
+	text, restByte, err := excerpt(o.doc.Text(first), options.FromByte, options.ToByte, p.left, p.bytesLeft)
 	if err != nil {
 		return Page{}, fmt.Errorf("line %d: %w", first, err)
 	}
@@ -41,9 +45,9 @@ func (o *Output) Lines(spans []Span, options LinesOptions) (Page, error) {
 	return p.finish(), nil
 }
 
-// excerpt returns bytes from to to of text, or as many as fit the budget and
+// excerpt returns bytes from to to of text, or as many as fit the limits and
 // where the rest starts. It cuts between characters, and between lines if it can.
-func excerpt(text string, from, to int, budget Tokens) (part string, restByte int, err error) {
+func excerpt(text string, from, to int, budget Tokens, maxBytes int) (part string, restByte int, err error) {
 	if from > max(1, len(text)) {
 		return "", 0, fmt.Errorf("byte %d is past the end; there are %d", from, len(text))
 	}
@@ -52,10 +56,10 @@ func excerpt(text string, from, to int, budget Tokens) (part string, restByte in
 		text = text[:max(runeStart(text, to), start)]
 	}
 	text = text[start:]
-	most := len(text)
+	most := min(len(text), maxBytes)
 	if most/maxBytesPerToken > int(budget) {
 		most = int(budget) * maxBytesPerToken
-	} else if costOf(text) <= budget {
+	} else if most == len(text) && costOf(text) <= budget {
 		return text, 0, nil
 	}
 	end := sort.Search(most, func(n int) bool { return costOf(text[:n+1]) > budget })

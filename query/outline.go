@@ -18,17 +18,29 @@ const (
 )
 
 // Overview returns the whole output if it fits the budget, 5,000 tokens by
-// default. Otherwise it returns an outline: the shape of data, or the line
-// ranges of a log's parts, each with a line that stands for it.
+// default. Otherwise it returns an [Output.Outline].
 func (o *Output) Overview(budget Tokens) Page {
-	size := tokens.Estimate(o.doc.Content())
-	if limit := cmp.Or(max(budget, 0), linesBudget); size <= limit && len(o.doc.Content())/maxBytesPerToken <= int(limit) {
-		page := Page{Text: render.Style{}.Spans(o.doc, o.doc.All())}
-		for n, text := range o.doc.Lines(o.doc.All()) {
-			page.Lines = append(page.Lines, Line{n, text})
-		}
+	if page, fits := o.Whole(cmp.Or(max(budget, 0), linesBudget)); fits {
 		return page
 	}
+	return o.Outline(budget)
+}
+
+// Whole returns every line, without numbers, if they fit the budget.
+func (o *Output) Whole(budget Tokens) (page Page, fits bool) {
+	if tokens.Estimate(o.doc.Content()) > budget || len(o.doc.Content())/maxBytesPerToken > int(budget) {
+		return page, false
+	}
+	page.Text = render.Style{}.Spans(o.doc, o.doc.All())
+	for n, text := range o.doc.Lines(o.doc.All()) {
+		page.Lines = append(page.Lines, Line{n, text})
+	}
+	return page, true
+}
+
+// Outline returns the shape of data, or the line ranges of a log's parts, each with
+// a line that stands for it. The budget is 900 tokens by default.
+func (o *Output) Outline(budget Tokens) Page {
 	budget = cmp.Or(max(budget, 0), outlineBudget)
 	report := scan.Scan(o.doc)
 	var entries []string
@@ -39,7 +51,7 @@ func (o *Output) Overview(budget Tokens) Page {
 		entries = o.contents(report, int(max(1, budget/entryCost)))
 	}
 	return Page{Text: render.Outline(entries), Notes: []string{fmt.Sprintf(
-		"%s, %s tokens; read them with --lines A-B, --grep PAT or --prompt QUESTION", render.Counted(o.Len(), "lines"), size)}}
+		"%s, %s tokens; read them with --lines A-B, --grep PAT or --prompt QUESTION", render.Counted(o.Len(), "lines"), tokens.Estimate(o.doc.Content()))}}
 }
 
 // contents divides the output into at most count parts, at headings where it has them.

@@ -8,6 +8,8 @@ package query
 
 import (
 	"cmp"
+	"math"
+	"strconv"
 
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -83,13 +85,14 @@ const maxBytesPerToken = 5
 
 // A pager fills a page with lines until its budget is spent.
 type pager struct {
-	show func(n int) string
-	left Tokens
-	page Page
+	show                 func(n int) string
+	left                 Tokens
+	bytesLeft, linesLeft int
+	page                 Page
 }
 
 func newPager(show func(n int) string, budget, usual Tokens) *pager {
-	return &pager{show: show, left: cmp.Or(max(budget, 0), usual)}
+	return &pager{show: show, left: cmp.Or(max(budget, 0), usual), bytesLeft: math.MaxInt, linesLeft: math.MaxInt}
 }
 
 // costOf returns what a line costs with its number.
@@ -100,11 +103,11 @@ func costOf(text string) Tokens {
 
 // add takes a line if it fits. The first always does, so that paging ends.
 func (p *pager) add(line Line) bool {
-	cost := costOf(line.Text)
-	if cost > p.left && len(p.page.Lines) > 0 {
+	cost, size := costOf(line.Text), len(strconv.Itoa(line.Number))+len(line.Text)+len(":\n")
+	if full := cost > p.left || size > p.bytesLeft || p.linesLeft <= 0; full && len(p.page.Lines) > 0 {
 		return false
 	}
-	p.left -= cost
+	p.left, p.bytesLeft, p.linesLeft = p.left-cost, p.bytesLeft-size, p.linesLeft-1
 	p.page.Lines = append(p.page.Lines, line)
 	return true
 }

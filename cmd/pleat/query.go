@@ -75,7 +75,7 @@ func (a *app) answerRead(blob stash.Blob, request pipeline.Request, flags readFl
 	if masked := request.Original.Masked(); masked > 0 {
 		reply.Notes = append(reply.Notes, render.Counted(masked, "values")+" masked")
 	}
-	if request.Original.Dropped() > 0 {
+	if blob.Store == nil && request.Original.Dropped() > 0 {
 		reply.Notes = append(reply.Notes, "the middle was dropped at the capture limit, so later line numbers differ from the input's")
 	}
 	return a.printReply(reply, formatOf(flags.json, false))

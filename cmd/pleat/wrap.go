@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"github.com/pleat/pleat/internal/app/child"
 	"github.com/pleat/pleat/internal/app/live"
 	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/shell"
 )
 
 type wrapFlags struct {
@@ -37,6 +37,9 @@ The exit status is the command's: 128+N for signal N, 126 if it cannot be run, 1
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.stream && flags.json {
 				return errors.New("--stream and --json both need stdout; choose one")
+			}
+			if len(args) > 1 && slices.Contains([]string{"cd", "pushd", "export", "source", "."}, args[0]) {
+				return fmt.Errorf("%s only changes the shell that runs it; quote the whole line, as in: pleat wrap %s", args[0], shell.Quote(shell.Join(args)+" && COMMAND"))
 			}
 			return a.wrap(cmd, args, flags)
 		},
@@ -76,14 +79,17 @@ func (a *app) wrap(cmd *cobra.Command, args []string, flags wrapFlags) error {
 	if flags.stream {
 		results = a.keepStreamed(requests)
 	} else {
-		results = a.showAll(requests)
+		results = a.ShowAll(requests)
 	}
 	_ = a.present(cmd, results, source.Exit, flags.json) // a reader that left changes no status
 	return exitStatus(result.Status)
 }
 
-// argvOf gives one string to the shell, unless it is the name of a program.
+// argvOf gives one string to the shell, unless it is the name of a program. So it does with NAME=value COMMAND.
 func argvOf(args []string) []string {
+	if len(args) > 1 && shell.IsAssignment(args[0]) {
+		return child.Shell(shell.Join(args))
+	}
 	if len(args) > 1 {
 		return args
 	}
@@ -114,41 +120,6 @@ func (a *app) openStreams(source fold.Source, flags wrapFlags, options fold.Opti
 		return []capturedStream{open("", a.Settings.MaxStdoutBytes)}
 	}
 	return []capturedStream{open("stdout", a.Settings.MaxStdoutBytes), open("stderr", a.Settings.MaxStderrBytes)}
-}
-
-// showAll folds each stream on its own. They share the limits: the smaller one
-// may take half, and the larger one gets the rest.
-func (a *app) showAll(requests []pipeline.Request) []pipeline.Result {
-	order := []int{0, 1}[:len(requests)]
-	slices.SortStableFunc(order, func(i, j int) int {
-		return cmp.Compare(len(requests[i].Original.Bytes()), len(requests[j].Original.Bytes()))
-	})
-	results := make([]pipeline.Result, len(requests))
-	bytesLeft, tokensLeft := a.displayLimit(requests[0]), requests[0].Options.Budget
-	for done, i := range order {
-		request, sharers := requests[i], len(order)-done
-		if bytesLeft > 0 {
-			request.Options.MaxBytes = max(1, bytesLeft/sharers)
-		}
-		if tokensLeft > 0 {
-			request.Options.Budget = max(1, tokensLeft/fold.Tokens(sharers))
-		}
-		results[i] = a.Show(request)
-		bytesLeft -= min(len(results[i].Text), bytesLeft/2)
-		tokensLeft -= min(results[i].TokensShown, tokensLeft/2)
-	}
-	return results
-}
-
-// claudeFailureBytes stays under the 10,000 characters at which Claude Code
-// cuts the middle out of a failing command's output.
-const claudeFailureBytes = 9500
-
-func (a *app) displayLimit(r pipeline.Request) int {
-	if r.Options.MaxBytes == 0 && *r.Source.Exit != 0 && os.Getenv("CLAUDECODE") != "" {
-		return claudeFailureBytes - r.Source.Seen
-	}
-	return r.Options.MaxBytes
 }
 
 // keepStreamed stashes what has been shown already. Its banners go to stderr,

@@ -144,3 +144,16 @@ func Quote(text string) string {
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
+
+// Join returns the line that runs argv, of which the first words may be assignments.
+func Join(argv []string) string {
+	words, assigning := make([]string, len(argv)), true
+	for i, word := range argv {
+		words[i] = Quote(word)
+		if assigning = assigning && IsAssignment(word); assigning {
+			name, value, _ := strings.Cut(word, "=")
+			words[i] = name + "=" + Quote(value)
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -5,21 +5,18 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/pleat/pleat/internal/agent/host"
 	"github.com/pleat/pleat/internal/agent/rewrite"
-	"github.com/pleat/pleat/internal/app/ledger"
 	"github.com/pleat/pleat/internal/app/self"
 	"github.com/pleat/pleat/internal/shell"
 )
-
-// claudeBytes stays under the 30,000 characters past which Claude Code shows only the start.
-const claudeBytes = 29_000
 
 func (h handler) claude() *reply {
 	// Cursor runs Claude Code's hooks too, and gives their replies another meaning.
 	if h.Tool != "Bash" || h.CursorVersion != nil {
 		return nil
 	}
-	h.Host = ledger.Claude
+	h.Host = host.Claude
 	h.knowReader()
 	switch h.Name {
 	case "PostToolUse":
@@ -47,9 +44,9 @@ func (h handler) claudeResult() *reply {
 		exit = nil
 	}
 	stdout, outChange := h.show(output{
-		text: field[string](response, "stdout"), file: field[string](response, "persistedOutputPath"), exit: exit, maxBytes: claudeBytes,
+		text: field[string](response, "stdout"), file: field[string](response, "persistedOutputPath"), exit: exit,
 	})
-	stderr, errChange := h.show(output{text: field[string](response, "stderr"), stream: "stderr", exit: exit, maxBytes: claudeBytes})
+	stderr, errChange := h.show(output{text: field[string](response, "stderr"), stream: "stderr", exit: exit})
 	if outChange == untouched && errChange == untouched {
 		return nil
 	}

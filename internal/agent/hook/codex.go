@@ -4,21 +4,18 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/pleat/pleat/internal/agent/host"
 	"github.com/pleat/pleat/internal/app/dedup"
-	"github.com/pleat/pleat/internal/app/ledger"
 )
-
-// codexBytes stays under the 2,500 tokens past which Codex moves a hook's text to a file.
-const codexBytes = 9_000
 
 func (h handler) codex() *reply {
 	var text string
 	if h.Name != "PostToolUse" || h.Tool != "Bash" || json.Unmarshal(h.Response, &text) != nil {
 		return nil
 	}
-	h.Host, h.Reader = ledger.Codex, dedup.Reader{}
+	h.Host, h.Reader = host.Codex, dedup.Reader{}
 	cut := strings.HasPrefix(text, "Warning: truncated output")
-	text, change := h.show(output{text: text, cut: cut, maxBytes: codexBytes})
+	text, change := h.show(output{text: text, cut: cut})
 	if change == untouched {
 		return nil
 	}

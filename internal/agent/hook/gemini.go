@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pleat/pleat/internal/agent/host"
 	"github.com/pleat/pleat/internal/app/dedup"
-	"github.com/pleat/pleat/internal/app/ledger"
 )
 
 func (h handler) gemini() *reply {
@@ -20,7 +20,7 @@ func (h handler) gemini() *reply {
 	if !ok {
 		return nil
 	}
-	h.Host, h.Reader = ledger.Gemini, dedup.Reader{}
+	h.Host, h.Reader = host.Gemini, dedup.Reader{}
 	text, change := h.show(o)
 	if change == untouched {
 		return nil

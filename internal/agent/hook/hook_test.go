@@ -20,16 +20,16 @@ import (
 type fields = map[string]any
 
 // A host calls the hook as an agent does: with a new pipeline each time, over one stash.
-type host struct {
+type harness struct {
 	testing.TB
 	settings *settings.Settings
 }
 
-func newHost(t testing.TB) host {
+func newHost(t testing.TB) harness {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("CLAUDE_CONFIG_DIR", "")
 	const limit = 1 << 24
-	return host{t, &settings.Settings{
+	return harness{t, &settings.Settings{
 		StashDir: t.TempDir(), StashLimits: cas.Limits{MaxBlobBytes: limit}, MaxStdoutBytes: limit, MaxStderrBytes: limit, SessionTTL: time.Hour,
 	}}
 }
@@ -39,12 +39,12 @@ func marshal(event fields) string {
 	return string(data)
 }
 
-func (h host) send(agent string, event fields) string {
+func (h harness) send(agent string, event fields) string {
 	return string(Answer(pipeline.New(h.settings), []string{agent}, strings.NewReader(marshal(event))))
 }
 
 // stashed returns the blob behind the banner in answer.
-func (h host) stashed(answer string) string {
+func (h harness) stashed(answer string) string {
 	h.Helper()
 	match := regexp.MustCompile(`expand-ref ([0-9a-f]{12})`).FindStringSubmatch(answer)
 	if match == nil {
@@ -57,7 +57,7 @@ func (h host) stashed(answer string) string {
 	return string(blob.Data)
 }
 
-func (h host) expect(answer string, parts ...string) {
+func (h harness) expect(answer string, parts ...string) {
 	h.Helper()
 	for _, part := range parts {
 		if part, absent := strings.CutPrefix(part, "!"); strings.Contains(answer, part) == absent {

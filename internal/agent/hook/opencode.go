@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/pleat/pleat/internal/app/ledger"
+	"github.com/pleat/pleat/internal/agent/host"
 )
 
 // openCode answers the plugin that pleat installs, which words its events as the other hosts do.
@@ -18,7 +18,7 @@ func (h handler) openCode() *reply {
 	if h.Name != "PostToolUse" || h.Tool != "bash" || json.Unmarshal(h.Response, &response) != nil {
 		return nil
 	}
-	h.Host = ledger.OpenCode
+	h.Host = host.OpenCode
 	h.knowReader()
 	// A run without a status ends in the host's note on why it was stopped.
 	text, note := response.Output, ""

@@ -25,8 +25,6 @@ type output struct {
 	// cut holds when the host has dropped a part for good.
 	cut  bool
 	exit *int // nil when the host does not say
-	// maxBytes is the most that the host passes on from a hook.
-	maxBytes int
 }
 
 // A change says what became of an output.
@@ -77,6 +75,8 @@ func (h handler) show(o output) (string, change) {
 	case len(others) < len(calls) || namesPleat().MatchString(line) || endsInBanner(o.text):
 		// Part of it is pleat's own and must stay as it is. The rest may hold a secret.
 		return h.mask(o, source)
+	case h.LeavesAlone(source.Command):
+		return h.mask(o, source)
 	case o.cut:
 		// A banner would call what is left the complete output.
 		return h.mask(o, source)
@@ -87,7 +87,7 @@ func (h handler) show(o output) (string, change) {
 	}
 	result := h.Show(pipeline.Request{
 		Original: original, Source: source, Stream: o.stream, Dir: h.Dir,
-		Options: fold.Options{MaxBytes: o.maxBytes}, MayHaveFailed: o.exit == nil,
+		ChangedBytes: h.Host.HookBytes, MayHaveFailed: o.exit == nil,
 	})
 	if result.Label == fold.Fallback {
 		return h.mask(o, source)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/query"
 )
@@ -35,6 +36,11 @@ func (s Service) Diff(_ context.Context, r DiffRequest) (Reply, error) {
 	}
 	if changes.Unreached {
 		reply.Notes = append(reply.Notes, "the new run has a new error or panic, so the tests that are gone may not have run")
+	}
+	for _, blob := range []stash.Blob{before, after} {
+		if cut := cutNote(blob.LastRun()); cut != "" {
+			reply.Notes = append(reply.Notes, blob.Ref().String()+": "+cut)
+		}
 	}
 	// A failure also goes when the run ends before reaching it.
 	if run := after.LastRun(); run.Exit != nil && *run.Exit != 0 && len(changes.New)+len(changes.Still) == 0 {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/app/pipeline"
 	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/text/lines"
@@ -46,17 +46,30 @@ func (s Service) ExpandBlob(ctx context.Context, blob stash.Blob, r Request) (Re
 		e.Ref = e.reply.Ref.String()
 	}
 	e.reply.Found, e.reply.TotalLines = true, e.output.Len()
-	if err := e.answer(ctx); err != nil {
+	cut := ""
+	if blob.Store != nil {
+		cut = cutNote(blob.LastRun())
+	}
+	if err := e.answer(ctx); err != nil && cut != "" {
+		return Reply{}, fmt.Errorf("%w; %s", err, cut)
+	} else if err != nil {
 		return Reply{}, err
+	}
+	if cut != "" {
+		e.reply.Notes = append(e.reply.Notes, cut)
 	}
 	if blob.Store == nil {
 		e.reply.Next = nil
-	} else if !e.reply.Found {
-		if dropped := blob.LastRun().Dropped; dropped > 0 {
-			e.reply.Notes = append(e.reply.Notes, humanize.Bytes(uint64(dropped))+" in the middle were dropped at the capture limit, and could not be searched")
-		}
 	}
 	return e.reply, nil
+}
+
+// cutNote warns that a run passed the blob limit, or is "" if it did not.
+func cutNote(run cas.Run) string {
+	if run.Dropped == 0 {
+		return ""
+	}
+	return humanize.Bytes(uint64(run.Dropped)) + " in the middle were dropped at the capture limit, so counts are too low and later lines are renumbered"
 }
 
 // An expansion is one request under way.
@@ -95,9 +108,9 @@ func (e *expansion) answer(ctx context.Context) (err error) {
 	case e.JQ != "":
 		return e.jq(ctx)
 	case e.Lines != "":
-		return e.lines()
+		return e.lines(e.Host)
 	default:
-		e.show(e.output.Overview(e.Budget))
+		return e.overview()
 	}
 	return nil
 }
@@ -114,28 +127,6 @@ func (e *expansion) pageBudget() query.Tokens {
 		return 0
 	}
 	return max(e.Budget-tokens.Estimate(e.Command())-wording, e.Budget/3, 1)
-}
-
-func (e *expansion) lines() error {
-	page, err := e.output.Lines(e.spans, query.LinesOptions{Budget: e.pageBudget(), FromByte: e.fromByte, ToByte: e.toByte})
-	if err != nil {
-		return err
-	}
-	e.show(page)
-	if len(page.Rest) == 0 {
-		return nil
-	}
-	next, left := e.Request, 0
-	ranges := make([]string, len(page.Rest))
-	for i, span := range page.Rest {
-		ranges[i], left = span.String(), left+span.Len()
-	}
-	next.Lines, next.Bytes = strings.Join(ranges, ","), e.restBytes(page)
-	e.reply.Next, e.reply.More = &next, render.Counted(left, "more lines")
-	if page.RestByte > 0 {
-		e.reply.More = fmt.Sprintf("line %d goes on", page.Rest[0].First)
-	}
-	return nil
 }
 
 func (e *expansion) restBytes(page query.Page) string {

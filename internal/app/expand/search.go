@@ -108,6 +108,9 @@ func (h Hit) heading() string {
 	if !h.Run.Time.IsZero() {
 		facts = append(facts, stash.Age(h.Run.Time)+" ago")
 	}
+	if h.Run.Dropped > 0 {
+		facts = append(facts, "middle dropped at the capture limit")
+	}
 	if !h.ThisProject && h.Run.Dir != "" {
 		facts = append(facts, fmt.Sprintf("in %q", h.Run.Dir))
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/internal/agent/host"
 )
 
 // firstVersion must stay readable. It has a torn line, and a kind from the future.
@@ -79,20 +80,20 @@ func TestParallelWritersStayWithinTheBound(t *testing.T) {
 
 func TestBaseline(t *testing.T) {
 	for _, c := range []struct {
-		host        Host
+		host        host.Host
 		bytes       int64
 		lines       int
 		failed      bool
 		used, shown int64
 	}{
-		{Unknown, 39_000_000, 5_000_000, false, 0, 30_000},
-		{Unknown, 20_000, 100, false, 25_000, 5_000},
-		{Claude, 20_000, 100, false, 0, 20_000},
-		{Claude, 20_000, 100, true, 0, 10_000},
-		{Claude, 40_000, 100, false, 0, 2_000},
-		{OpenCode, 40_000, 4_000, true, 0, 20_000},
+		{host.Unknown, 39_000_000, 5_000_000, false, 0, 30_000},
+		{host.Unknown, 20_000, 100, false, 25_000, 5_000},
+		{host.Claude, 20_000, 100, false, 0, 20_000},
+		{host.Claude, 20_000, 100, true, 0, 10_000},
+		{host.Claude, 40_000, 100, false, 0, 2_000},
+		{host.OpenCode, 40_000, 4_000, true, 0, 20_000},
 	} {
-		if got := c.host.Baseline(Size{c.bytes, fold.Tokens(c.bytes / 4)}, c.lines, c.failed, c.used); got != (Size{c.shown, fold.Tokens(c.shown / 4)}) {
+		if got := Baseline(c.host, Size{c.bytes, fold.Tokens(c.bytes / 4)}, c.lines, c.failed, c.used); got != (Size{c.shown, fold.Tokens(c.shown / 4)}) {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

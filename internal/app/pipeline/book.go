@@ -14,7 +14,7 @@ import (
 // but still takes its share of the host's limit.
 func (p *Pipeline) book(r Request, result Result) {
 	in := ledger.Size{Bytes: int64(result.Bytes), Tokens: result.TokensIn}
-	baseline := p.Host.Baseline(in, result.Lines, r.failed(), p.baselineBytes.Load())
+	baseline := ledger.Baseline(p.Host, in, result.Lines, r.failed(), p.baselineBytes.Load())
 	p.baselineBytes.Add(baseline.Bytes)
 	if result.Label == fold.Passthrough || result.Label == fold.Fallback {
 		return
@@ -33,7 +33,7 @@ func (p *Pipeline) book(r Request, result Result) {
 // BookExpansion charges an answer to the display of ref, or to none if that is
 // zero. Like a baseline, it counts for no more than the host would show.
 func (p *Pipeline) BookExpansion(ref cas.Ref, answer string) {
-	shown := p.Host.Baseline(sizeOf(answer), strings.Count(answer, "\n"), false, 0)
+	shown := ledger.Baseline(p.Host, sizeOf(answer), strings.Count(answer, "\n"), false, 0)
 	p.Ledger.Book(ledger.Entry{Time: time.Now(), Kind: ledger.Expansion, Ref: ref, Shown: shown})
 }
 

@@ -40,17 +40,30 @@ func (s *Settings) readFile(dir string, table []setting, project bool) map[strin
 		case row < 0 && key != "redact":
 			err = errors.New("there is no such setting; pleat config lists them")
 		case project && (row < 0 || !table[row].inProject):
-			err = errors.New("a project may set only thresholds and the read mode; move it to your own config.toml")
+			err = errors.New("a project may set only thresholds, the read mode, fold and leave_alone; move it to your own config.toml")
 		case row < 0:
 			err = s.readRedaction(values[name])
 		default:
-			entries[key] = entry{strings.TrimSpace(fmt.Sprint(values[name])), path}
+			entries[key] = entry{textOf(values[name]), path}
 		}
 		if err != nil {
 			s.Problems = append(s.Problems, fmt.Errorf("ignoring %s in %s: %w", name, path, err))
 		}
 	}
 	return entries
+}
+
+// textOf spells a value as the environment would.
+func textOf(value any) string {
+	list, isList := value.([]any)
+	if !isList {
+		return strings.TrimSpace(fmt.Sprint(value))
+	}
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i] = textOf(item)
+	}
+	return strings.Join(items, ", ")
 }
 
 func decodeFile(path string) (map[string]any, error) {

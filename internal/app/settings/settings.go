@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,9 @@ import (
 type Settings struct {
 	Threshold, ReadThreshold fold.Tokens
 	Mode                     fold.Mode
+	// FoldOff is set when every output is to be shown whole, and LeaveAlone lists the commands whose output is.
+	FoldOff    bool
+	LeaveAlone []string
 
 	StashDir                       string
 	StashLimits                    cas.Limits
@@ -57,6 +61,7 @@ type Value struct {
 
 const (
 	fileName    = "config.toml"
+	byDefault   = "default"
 	rulesFolder = "compactors"
 )
 
@@ -77,7 +82,7 @@ func Load() *Settings {
 		key    string
 		values []string
 	}{{"redact.patterns", s.RedactPatterns}, {"redact.allow", s.RedactAllow}} {
-		value := Value{Key: list.key, Origin: "default"}
+		value := Value{Key: list.key, Origin: byDefault}
 		if len(list.values) > 0 {
 			// Not the entries: a pattern may well spell out the secret that it masks.
 			value.Text, value.Origin = fmt.Sprintf("%d listed", len(list.values)), s.UserFile()
@@ -110,7 +115,18 @@ func (s *Settings) resolve(row setting, entries []entry) {
 	if text != "" {
 		_ = row.set(text) // a test parses every default
 	}
-	s.Values = append(s.Values, Value{row.key, row.env, text, "default"})
+	s.Values = append(s.Values, Value{row.key, row.env, text, byDefault})
+}
+
+// ChosenThresholds returns the two thresholds, or 0 for one that nobody has set.
+func (s *Settings) ChosenThresholds() (command, read fold.Tokens) {
+	chosen := func(key string, threshold fold.Tokens) fold.Tokens {
+		if slices.ContainsFunc(s.Values, func(v Value) bool { return v.Key == key && v.Origin != byDefault }) {
+			return threshold
+		}
+		return 0
+	}
+	return chosen("disclose_threshold", s.Threshold), chosen("read_disclose_threshold", s.ReadThreshold)
 }
 
 // UserFile returns where the user's config.toml belongs.

@@ -18,6 +18,9 @@ import (
 // DefaultMaxBlobBytes is the blob limit of whoever has set none.
 const DefaultMaxBlobBytes = 50_000_000
 
+// FoldVariable turns folding off, in the environment or as a prefix of one command.
+const FoldVariable = "PLEAT_FOLD"
+
 // A setting is one row of the table.
 type setting struct {
 	key, env string
@@ -35,6 +38,8 @@ func (s *Settings) table() []setting {
 		{"disclose_threshold", "PLEAT_DISCLOSE_THRESHOLD", fixed("5000"), into(&s.Threshold, ParseTokens), true},
 		{"read_disclose_threshold", "PLEAT_READ_DISCLOSE_THRESHOLD", fixed("25000"), into(&s.ReadThreshold, ParseTokens), true},
 		{"read_mode", "PLEAT_READ_MODE", fixed(string(fold.Task)), into(&s.Mode, fold.ParseMode), true},
+		{"fold", FoldVariable, fixed("on"), into(&s.FoldOff, parseOff), true},
+		{"leave_alone", "PLEAT_LEAVE_ALONE", fixed(""), into(&s.LeaveAlone, parseList), true},
 		{"stash_dir", "PLEAT_STASH_DIR", defaultStashDir, into(&s.StashDir, parsePath), false},
 		{"stash_max_dir_bytes", "PLEAT_STASH_MAX_DIR_BYTES", fixed("2 GiB"), into(&s.StashLimits.MaxDirBytes, ParseBytes), false},
 		{"stash_ttl", "PLEAT_STASH_TTL", fixed("7d"), into(&s.StashLimits.TTL, parseDuration), false},
@@ -44,7 +49,7 @@ func (s *Settings) table() []setting {
 		{"index", "PLEAT_INDEX", fixed("background"), into(&s.LazyIndex, parseLazy), false},
 		{"embed_model", "PLEAT_EMBED_MODEL", fixed(""), into(&s.EmbedModel, parseText), false},
 		{"ollama_host", "OLLAMA_HOST", fixed(""), into(&s.OllamaHost, parseText), false},
-		{"embed_allow_remote", "PLEAT_EMBED_ALLOW_REMOTE", fixed("false"), into(&s.EmbedAllowRemote, parseSwitch), false},
+		{"embed_allow_remote", "PLEAT_EMBED_ALLOW_REMOTE", fixed("false"), into(&s.EmbedAllowRemote, ParseSwitch), false},
 		{"embed_timeout", "PLEAT_EMBED_TIMEOUT", fixed("10s"), into(&s.EmbedTimeout, parseDuration), false},
 		{"session", "PLEAT_SESSION", fixed(""), into(&s.Session, parseText), false},
 		{"session_ttl", "PLEAT_SESSION_TTL", fixed("30m"), into(&s.SessionTTL, parseDuration), false},
@@ -127,10 +132,28 @@ func parseLazy(text string) (bool, error) {
 	return strings.EqualFold(text, "lazy"), nil
 }
 
-func parseSwitch(text string) (bool, error) {
-	on, err := strconv.ParseBool(strings.ToLower(text))
-	if err != nil {
-		return false, fmt.Errorf("%q is not a switch; write true or false", text)
+// ParseSwitch reads on or off, and their usual synonyms.
+func ParseSwitch(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "on", "yes", "true", "t", "1":
+		return true, nil
+	case "off", "no", "false", "f", "0":
+		return false, nil
 	}
-	return on, nil
+	return false, fmt.Errorf("%q is not a switch; write on or off", text)
+}
+
+func parseOff(text string) (bool, error) {
+	on, err := ParseSwitch(text)
+	return !on, err
+}
+
+// parseList reads items that commas, semicolons or line breaks separate.
+func parseList(text string) (items []string, _ error) {
+	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",;\n", r) }) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items, nil
 }

@@ -60,7 +60,12 @@ func TestTidy(t *testing.T) {
 func TestBinary(t *testing.T) {
 	for text, want := range map[string]bool{
 		"": false, "3 f\xe9vr. 09:10 a.txt\n": false, "./some/file.go\x00./other/file.go\x00": false, "\x1b[1m\x1b[0m": false,
-		"\x7fELF\x02\x01\x01\x00\x00\x00\x00": true,
+		strings.Repeat("\x00", 9000):                                      true,
+		strings.Repeat("\x00", 90000) + "up\n":                            false,
+		strings.Repeat("\x00", 9000) + strings.Repeat("GET /\n", 200):     false,
+		strings.Repeat("\x01\xfe", 4500) + strings.Repeat("GET /\n", 900): false,
+		"HTTP/1.1 200 OK\n" + strings.Repeat("\x01\xfe", 45000):           true,
+		"\x7fELF\x02\x01\x01\x00\x00\x00\x00":                             true,
 	} {
 		if got := New([]byte(text)).Binary(); got != want {
 			t.Errorf("Binary(%q) = %v", text, got)

@@ -14,6 +14,7 @@ const (
 type layout struct {
 	ciStamps   bool
 	testEvents bool
+	nuls       bool
 }
 
 func detectLayout(d *Doc) layout {
@@ -33,7 +34,7 @@ func detectLayout(d *Doc) layout {
 		}
 	}
 	// Not all: a value with line breaks in it leaves lines that have no stamp.
-	return layout{ciStamps: stamps*2 > seen, testEvents: events*2 > seen}
+	return layout{ciStamps: stamps*2 > seen, testEvents: events*2 > seen, nuls: strings.IndexByte(d.text, 0) >= 0}
 }
 
 // TestEvents reports whether the output is that of go test -json.
@@ -41,7 +42,7 @@ func (d *Doc) TestEvents() bool { return d.layout.testEvents }
 
 // Tidy returns a raw line without what a reader does not need: a byte order
 // mark, a CI runner's time stamp, the JSON around the text of a go test event,
-// colour codes and overwritten progress. It allocates only for the last three.
+// NULs, colour codes and overwritten progress. It allocates only for the last four.
 func (d *Doc) Tidy(raw string) string {
 	line := strings.TrimPrefix(raw, bom)
 	if d.layout.ciStamps {
@@ -49,6 +50,9 @@ func (d *Doc) Tidy(raw string) string {
 	}
 	if d.layout.testEvents {
 		line = testEventText(line)
+	}
+	if d.layout.nuls && strings.IndexByte(line, 0) >= 0 {
+		line = showNULs(line)
 	}
 	line = strings.TrimRight(StripColour(line), "\r")
 	if strings.IndexByte(line, '\r') >= 0 {

@@ -1,0 +1,59 @@
+// Package host holds the limits that agents put on a command's output.
+package host
+
+import "os"
+
+// A Host is one agent's limits, with its default settings. Zero means no limit of that kind.
+type Host struct {
+	// Bytes and Lines are the most of one command's output that reach the model uncut.
+	Bytes, Lines int
+	// FailureBytes replaces Bytes for a command that failed.
+	FailureBytes int
+	// OverflowBytes is all that is shown of a success that is over the limit.
+	OverflowBytes int
+	// HookBytes replaces Bytes for text that a hook puts in place of a result.
+	// Codex moves more than about 2,500 tokens of it to a file.
+	HookBytes int
+
+	// variable is set for the agent's commands.
+	variable string
+}
+
+// The hosts.
+var (
+	Claude   = Host{variable: "CLAUDECODE", Bytes: 30_000, FailureBytes: 10_000, OverflowBytes: 2_000}
+	Codex    = Host{variable: "CODEX_THREAD_ID", Bytes: 40_000, HookBytes: 9_000}
+	Gemini   = Host{variable: "GEMINI_CLI", Bytes: 40_000}
+	OpenCode = Host{variable: "OPENCODE", Bytes: 50 << 10, Lines: 2_000}
+	// Unknown sets no limit on a display.
+	Unknown = Host{}
+)
+
+// Current recognises the agent that ran this process.
+func Current() Host {
+	for _, h := range []Host{Claude, Codex, Gemini, OpenCode} {
+		if os.Getenv(h.variable) != "" {
+			return h
+		}
+	}
+	return Unknown
+}
+
+// OrUsual returns h or, if that is unknown, the smallest of the usual limits.
+func (h Host) OrUsual() Host {
+	if h == Unknown {
+		return Host{Bytes: Claude.Bytes}
+	}
+	return h
+}
+
+// statusBytes is room for what a host adds to a failure, such as its exit status.
+const statusBytes = 500
+
+// Room returns how many bytes a display may take, or 0 if that is not known.
+func (h Host) Room(failed bool) int {
+	if failed && h.FailureBytes > 0 {
+		return h.FailureBytes - statusBytes
+	}
+	return h.Bytes
+}
