@@ -63,6 +63,9 @@ func SecretValues(environ []string) []string {
 	var values []string
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
+		if isWorkingDirectory([]byte(name), []byte(value)) {
+			continue
+		}
 		if value = strings.TrimSpace(value); len(value) >= minLiteral && isSecretVariable(classify([]byte(name)), []byte(value)) {
 			values = append(values, value)
 		}

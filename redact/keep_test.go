@@ -120,6 +120,8 @@ TOKEN_FILE=/run/secrets/token
 SSH_KEY=~/.ssh/id_ed25519
 PRIVATE_KEY=/etc/ssl/private/server
 PWD=/home/dev/shop
+PWD=/Users/jdoe/src/api OLDPWD=/__w/my-svc/my-svc
+declare -x PWD="/c/Users/jdoe/x9"
 id-token: write
 persist-credentials: false
 "input_tokens": 123456789, "token_type": "bearer", "eos_token": "</s>"

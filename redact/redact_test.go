@@ -291,7 +291,7 @@ func TestSecretValues(t *testing.T) {
 	token, hex := g.Token(20), g.Hex(40)
 	got := redact.SecretValues([]string{
 		"GH_TOKEN=" + token, "MAPS_KEY=" + hex, "DB_PASSWORD=correct horse", "npm_config__authToken=a=b=c=1234",
-		"PWD=/home/dev/shop", "OLDPWD=/home/dev", "SSH_AUTH_SOCK=/tmp/ssh-abc123/agent.7", "MAX_TOKENS=40960000", "API_TOKEN=short",
+		"PWD=/Users/jdoe/src/api", "OLDPWD=/data1/jdoe/llm", "SSH_AUTH_SOCK=/tmp/ssh-abc123/agent.7", "MAX_TOKENS=40960000", "API_TOKEN=short",
 		"GOOGLE_APPLICATION_CREDENTIALS=/home/dev/key.json", "USE_TOKEN=disabled", "PGPASSWORD=postgres", "GPG_KEY=" + hex,
 		"GITHUB_SHA=" + hex, "TOKEN_URL=https://example.com/token", "GIT_AUTHOR_NAME=Some Developer", "SORT_KEY=created_at",
 		"API_TOKEN=${OTHER_TOKEN}", "GIT_CONFIG_KEY_0=safe.directory", "=C:=C:\\", "NOVALUE",

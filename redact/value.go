@@ -14,6 +14,9 @@ func (a *assignment) holdsSecret(text []byte) bool {
 	if len(value) < 3 || isPlaceholder(value) || isLocation(value) || isConstant(value) || hasPrefix(value, "----") || a.reportsFailure(text) {
 		return false
 	}
+	if isWorkingDirectory(text[a.name.start:a.name.end], value) {
+		return false
+	}
 	literal := a.quote != "" || a.syntax == envSyntax || a.syntax == querySyntax || a.syntax == fieldSyntax
 	if !literal && a.isExpression(text) || a.syntax == flagSyntax && value[0] == '-' {
 		return false
@@ -209,6 +212,12 @@ func isLocation(value []byte) bool {
 	}
 	folder := value[1:(alnum|dot).skip(value, 1)]
 	return value[0] == '/' && len(folder) > 0 && (lower.all(folder) && at(value, 1+len(folder)) == '/' && len(folder) >= 3 || readable(value))
+}
+
+// isWorkingDirectory tells the shell's PWD and OLDPWD, whatever the folders are called, from a password of that name.
+func isWorkingDirectory(name, value []byte) bool {
+	isAbsolute := hasPrefix(value, "/", `\\`) || len(value) > 2 && hasPrefix(value[1:], ":/", `:\`)
+	return isAbsolute && (bytes.EqualFold(name, []byte("PWD")) || bytes.EqualFold(name, []byte("OLDPWD")))
 }
 
 // isExpression reports whether an unquoted value is code, such as cfg.key, getenv("X"), &token or env[name].
