@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/app/runner"
 	"github.com/pleat/pleat/internal/app/settings"
+	"github.com/pleat/pleat/internal/app/share"
 )
 
 // An app is what all commands share.
@@ -19,26 +18,19 @@ type app struct {
 	*pipeline.Pipeline
 	stdin, stdout, stderr *os.File
 
-	// onShown are called after a display has been printed.
-	onShown []func(*cobra.Command, pipeline.Result)
-	// alwaysStash keeps even an output that is shown whole.
-	alwaysStash bool
-	warned      sync.Map
+	runner *runner.Runner
+	sharer *share.Sharer
 }
 
 func newApp() *app {
-	return &app{Pipeline: pipeline.New(settings.Load()), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	r := runner.New(pipeline.New(settings.Load()))
+	a := &app{Pipeline: r.Pipeline, runner: r, stdin: r.Stdin, stdout: r.Stdout, stderr: r.Stderr}
+	a.Stash.Elsewhere = append(a.Stash.Elsewhere, a.findEvidence)
+	a.sharer = share.Connect(r, a.pushProgress)
+	return a
 }
 
-// warn prints each fault once, redacted, as one line on stderr.
-func (a *app) warn(faults ...error) {
-	for _, err := range faults {
-		line := strings.Join(strings.Fields(a.Redactor(fold.Source{}).String(err.Error())), " ")
-		if _, repeated := a.warned.LoadOrStore(line, true); !repeated {
-			_, _ = fmt.Fprintln(a.stderr, "pleat:", line)
-		}
-	}
-}
+func (a *app) warn(faults ...error) { a.runner.Warn(faults...) }
 
 func (a *app) printf(format string, args ...any) error {
 	_, err := fmt.Fprintf(a.stdout, format, args...)

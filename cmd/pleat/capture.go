@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/internal/app/runner"
 	"github.com/pleat/pleat/internal/evidence"
 )
 
@@ -38,7 +39,7 @@ func (a *app) capture(args []string, output string, flags evidenceFlags) error {
 	if err != nil {
 		return err
 	}
-	captured, err := session.Capture(a.stdout, evidence.Capture{Options: options, Output: output, Typed: args, Argv: argvOf(args), Stdin: a.stdin})
+	captured, err := session.Capture(a.stdout, evidence.Capture{Options: options, Output: output, Typed: args, Argv: runner.ArgvOf(args), Stdin: a.stdin})
 	if err != nil {
 		return err
 	}

@@ -1,16 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"math"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/app/runner"
 	"github.com/pleat/pleat/internal/app/settings"
 )
 
@@ -39,7 +36,7 @@ func (f *displayFlags) options(a *app) fold.Options {
 		MaxBytes:    int(min(flagValue(a, "--max-bytes", f.maxBytes, settings.ParseBytes), math.MaxInt32)),
 		Mode:        flagValue(a, "--mode", f.mode, fold.ParseMode),
 		NoCompact:   f.noCompact,
-		AlwaysStash: f.json || a.alwaysStash,
+		AlwaysStash: f.json,
 	}
 }
 
@@ -55,35 +52,9 @@ func flagValue[T any](a *app, name, text string, parse func(string) (T, error)) 
 	return parsed
 }
 
-// report is what --json prints.
-type report struct {
-	Exit    *int              `json:"exit_code"`
-	Streams []pipeline.Result `json:"streams"`
-}
-
-// present prints results, each on its own stream or all as JSON.
-func (a *app) present(cmd *cobra.Command, results []pipeline.Result, exit *int, asJSON bool) (err error) {
-	if asJSON {
-		err = a.printJSON(report{exit, results})
+func (f *displayFlags) format() runner.Format {
+	if f.json {
+		return runner.JSON
 	}
-	for _, result := range results {
-		if !asJSON {
-			_, writeErr := io.WriteString(a.streamNamed(result.Stream), result.Text)
-			err = cmp.Or(err, writeErr)
-		}
-		a.warn(result.Problems...)
-	}
-	for _, result := range results {
-		for _, shown := range a.onShown {
-			shown(cmd, result)
-		}
-	}
-	return err
-}
-
-func (a *app) streamNamed(name string) *os.File {
-	if name == "stderr" {
-		return a.stderr
-	}
-	return a.stdout
+	return runner.Text
 }

@@ -14,9 +14,10 @@ import (
 
 func addEvidence(a *app, root *cobra.Command) {
 	root.AddCommand(newCapture(a), newOutput(a), newRun(a))
-	a.Stash.Elsewhere = append(a.Stash.Elsewhere, func(ref cas.Ref) (stash.Blob, error) {
-		return evidence.Find(ref, a.Redactor(fold.Source{}), a.warn)
-	})
+}
+
+func (a *app) findEvidence(ref cas.Ref) (stash.Blob, error) {
+	return evidence.Find(ref, a.Redactor(fold.Source{}), a.warn)
 }
 
 // evidenceFlags are the flags that capture and output read share.

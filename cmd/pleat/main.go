@@ -62,7 +62,7 @@ func newRoot(a *app) *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(newWrap(a), newRead(a), newStash(a), newConfig(a), newReadMode(a))
-	for _, add := range []func(*app, *cobra.Command){addQuery, addCompactors, addScrub, addEvidence, addAgents, addRemote} {
+	for _, add := range []func(*app, *cobra.Command){addQuery, addCompactors, addScrub, addEvidence, addAgents} {
 		add(a, root)
 	}
 	return root

@@ -1,17 +1,10 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/app/pipeline"
-	"github.com/pleat/pleat/internal/app/stash"
+	"github.com/pleat/pleat/internal/app/runner"
 )
 
 type readFlags struct {
@@ -43,38 +36,16 @@ Exit status: 0, or 1 when --prompt finds nothing, or 2 for an error.`,
 }
 
 func (a *app) read(cmd *cobra.Command, path string, flags readFlags) error {
-	request := pipeline.Request{Options: flags.options(a)}
-	if flags.command != "" {
-		request.Source.Command = []string{flags.command}
-	}
+	input := runner.Input{Path: path, Command: flags.command, Options: flags.options(a)}
 	if cmd.Flags().Changed("exit") {
-		request.Source.Exit = &flags.exit
+		input.Exit = &flags.exit
 	}
-	input := a.stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %w; check the path", path, errors.Unwrap(err))
-		}
-		defer func() { _ = file.Close() }()
-		input = file
-		request.Source.File, _ = filepath.Abs(path)
-		if flags.command == "" {
-			request.Options.Threshold = a.Settings.ReadThreshold
-		}
-	}
-	capture := fold.NewCapture(a.Redactor(request.Source), int(a.Settings.StashLimits.MaxBlobBytes), nil)
-	if _, err := io.Copy(capture, input); err != nil {
-		return fmt.Errorf("%w; name a file, or - for stdin", err)
-	}
-	request.Original = capture.Finish()
-	if flags.lines == "" && len(flags.prompts) == 0 {
-		return a.present(cmd, []pipeline.Result{a.Show(request)}, request.Source.Exit, flags.json)
-	}
-	// The answer needs no stash; only the command for its next page does.
-	location, err := a.Keep(request)
+	request, err := a.runner.Load(input)
 	if err != nil {
-		a.warn(fmt.Errorf("the input could not be stashed: %w", err))
+		return err
 	}
-	return a.answerRead(stash.Blob{Location: location, Data: request.Original.Bytes()}, request, flags)
+	if flags.lines == "" && len(flags.prompts) == 0 {
+		return a.runner.Print([]pipeline.Result{a.Show(request)}, input.Exit, flags.format())
+	}
+	return a.answerRead(a.runner.BlobOf(request), request, flags)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/internal/app/runner"
 	"github.com/pleat/pleat/internal/evidence"
 	"github.com/pleat/pleat/internal/evidence/runs"
 )
@@ -57,7 +58,7 @@ func (a *app) runExec(args []string, flags runFlags) error {
 	a.warn(a.Settings.Problems...)
 	redactor := a.Redactor(fold.Source{})
 	exec := runs.Exec{
-		Argv: argvOf(args), Redacted: redactor.Args(args), Stage: redactor.String(flags.stage),
+		Argv: runner.ArgvOf(args), Redacted: redactor.Args(args), Stage: redactor.String(flags.stage),
 		ResumePaused: flags.resumePaused, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr,
 	}
 	run, err := runs.Open(flags.workspace, flags.name)

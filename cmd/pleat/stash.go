@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -20,38 +19,56 @@ func newStash(a *app) *cobra.Command {
 		return &cobra.Command{Use: name, Short: short, Args: wantArgs(0, 0), RunE: func(*cobra.Command, []string) error { return run() }}
 	}
 	group := newGroup("stash", "List, check and clean the stored outputs",
-		newStashList(a), newStashStats(a),
+		newStashList(a), newStashStats(a), newStashRemove(a), newStashPush(a),
 		plain("gc", "Evict what is past the age or size limit, and leftovers", a.collectGarbage),
 		plain("verify", "Check every blob against its hash; exit 1 if one is damaged", a.verifyStash),
-		a.forEachRef("rm", "Delete outputs", "removed", func(l stash.Location) error { return l.Store.Remove(l.Digest) }),
-		a.forEachRef("pin", "Exempt outputs from eviction", "pinned", func(l stash.Location) error { return l.Store.Pin(l.Digest, true) }),
-		a.forEachRef("unpin", "Let outputs be evicted again", "unpinned", func(l stash.Location) error { return l.Store.Pin(l.Digest, false) }),
+		newStashPin(a, "pin", "Exempt outputs from eviction", true),
+		newStashPin(a, "unpin", "Let outputs be evicted again", false),
 	)
 	group.PersistentPreRun = func(*cobra.Command, []string) { a.warn(a.Settings.Problems...) }
 	return group
 }
 
-// forEachRef returns a command that does act to each ref, going on past a bad one.
-func (a *app) forEachRef(name, short, done string, act func(stash.Location) error) *cobra.Command {
-	return &cobra.Command{
-		Use: name + " REF...", Short: short, Args: wantArgs(1, -1), ValidArgsFunction: a.completeRefs,
-		RunE: func(_ *cobra.Command, refs []string) (status error) {
-			for _, ref := range refs {
-				location, err := a.Stash.Locate(ref)
-				if err == nil {
-					err = act(location)
-				}
-				if err == nil {
-					err = a.printf("%s %s\n", done, ref)
-				}
-				if err != nil {
-					a.warn(err)
-					status = ownError
-				}
+func newStashRemove(a *app) *cobra.Command {
+	var withdraw bool
+	cmd := &cobra.Command{
+		Use: "rm REF...", Short: "Delete outputs", Args: wantArgs(1, -1), ValidArgsFunction: a.completeRefs,
+		RunE: func(_ *cobra.Command, refs []string) error {
+			if withdraw {
+				return statusOfAll(a.sharer.Withdraw(refs))
 			}
-			return status
+			return a.forEachRef(refs, "removed", func(l stash.Location) error { return l.Store.Remove(l.Digest) })
 		},
 	}
+	cmd.Flags().BoolVar(&withdraw, "remote", false, "delete from PLEAT_REMOTE instead, and keep the local copy")
+	return cmd
+}
+
+func newStashPin(a *app, name, short string, pinned bool) *cobra.Command {
+	return &cobra.Command{
+		Use: name + " REF...", Short: short, Args: wantArgs(1, -1), ValidArgsFunction: a.completeRefs,
+		RunE: func(_ *cobra.Command, refs []string) error {
+			return a.forEachRef(refs, name+"ned", func(l stash.Location) error { return l.Store.Pin(l.Digest, pinned) })
+		},
+	}
+}
+
+// forEachRef does act to each ref, going on past a bad one.
+func (a *app) forEachRef(refs []string, done string, act func(stash.Location) error) (status error) {
+	for _, ref := range refs {
+		location, err := a.Stash.Locate(ref)
+		if err == nil {
+			err = act(location)
+		}
+		if err == nil {
+			err = a.printf("%s %s\n", done, ref)
+		}
+		if err != nil {
+			a.warn(err)
+			status = ownError
+		}
+	}
+	return status
 }
 
 func (a *app) completeRefs(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -120,15 +137,6 @@ func (a *app) listStash(limit int, asJSON bool) error {
 	return table.Flush()
 }
 
-type stashStats struct {
-	Dir       string `json:"dir"`
-	Blobs     int    `json:"blobs"`
-	Pinned    int    `json:"pinned"`
-	BlobBytes int64  `json:"blob_bytes"`
-	DiskBytes int64  `json:"disk_bytes"`
-	MaxBytes  int64  `json:"max_dir_bytes"`
-}
-
 func newStashStats(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -140,18 +148,9 @@ func newStashStats(a *app) *cobra.Command {
 }
 
 func (a *app) showStats(asJSON bool) error {
-	items, err := a.Stash.List()
+	stats, err := a.Stash.Stats()
 	if err != nil {
 		return err
-	}
-	stats := stashStats{Dir: a.Settings.StashDir, Blobs: len(items), MaxBytes: a.Settings.StashLimits.MaxDirBytes}
-	for _, item := range items {
-		if stats.BlobBytes += item.Bytes; item.Pinned {
-			stats.Pinned++
-		}
-	}
-	for _, store := range a.Stash.Stores() {
-		stats.DiskBytes += store.DiskBytes()
 	}
 	if asJSON {
 		return a.printJSON(stats)
@@ -161,31 +160,20 @@ func (a *app) showStats(asJSON bool) error {
 }
 
 func (a *app) collectGarbage() error {
-	var total cas.Swept
-	for _, store := range a.Stash.Stores() {
-		swept, err := store.Sweep()
-		if err != nil {
-			return fmt.Errorf("%w; check that the stash is writable", err)
-		}
-		total = cas.Swept{Blobs: total.Blobs + swept.Blobs, FreedBytes: total.FreedBytes + swept.FreedBytes, KeptBytes: total.KeptBytes + swept.KeptBytes}
+	total, err := a.Stash.Sweep()
+	if err != nil {
+		return err
 	}
 	return a.printf("evicted %s, freed %s, kept %s\n", render.Counted(total.Blobs, "blobs"), size(total.FreedBytes), size(total.KeptBytes))
 }
 
 func (a *app) verifyStash() error {
-	items, err := a.Stash.List()
+	checked, damaged, err := a.Stash.Verify()
 	if err != nil {
 		return err
 	}
-	damaged := 0
-	for _, item := range items {
-		// A blob that was evicted since the listing is not damaged.
-		if err := item.Store.Verify(item.Digest); err != nil && !errors.Is(err, cas.ErrExpired) && !errors.Is(err, cas.ErrUnknown) {
-			damaged++
-			a.warn(fmt.Errorf("%w; remove it with: pleat stash rm %s", err, item.Ref()))
-		}
-	}
-	if err := a.printf("%s checked, %d damaged\n", render.Counted(len(items), "blobs"), damaged); err != nil || damaged == 0 {
+	a.warn(damaged...)
+	if err := a.printf("%s checked, %d damaged\n", render.Counted(checked, "blobs"), len(damaged)); err != nil || len(damaged) == 0 {
 		return err
 	}
 	return exitStatus(1)

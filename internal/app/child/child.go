@@ -37,8 +37,8 @@ type Result struct {
 
 // Statuses of a program that never ran.
 const (
-	notRunnable = 126
-	notFound    = 127
+	NotRunnable = 126
+	NotFound    = 127
 )
 
 // lingerTime is how long output is awaited after the command has exited, when
@@ -53,7 +53,7 @@ func Run(c Command) Result {
 
 	pipes, err := openPipes(c.Stdout, c.Stderr)
 	if err != nil {
-		return Result{Status: notRunnable, StartErr: err}
+		return Result{Status: NotRunnable, StartErr: err}
 	}
 	began := time.Now()
 	cmd, err := start(c, pipes)
@@ -115,10 +115,10 @@ func relay(signals <-chan os.Signal, cmd *exec.Cmd, exited <-chan struct{}) {
 
 func startFailure(program string, err error) Result {
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return Result{Status: notFound, StartErr: fmt.Errorf("%s: command not found; check its name and PATH", program)}
+		return Result{Status: NotFound, StartErr: fmt.Errorf("%s: command not found; check its name and PATH", program)}
 	}
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause
 	}
-	return Result{Status: notRunnable, StartErr: fmt.Errorf("%s: cannot be run (%w); check that it is an executable file", program, err)}
+	return Result{Status: NotRunnable, StartErr: fmt.Errorf("%s: cannot be run (%w); check that it is an executable file", program, err)}
 }

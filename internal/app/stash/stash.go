@@ -15,6 +15,7 @@ import (
 
 // A Stash is a set of stores that act as one.
 type Stash struct {
+	dir     string
 	main    *cas.Store // nil when the platform has no cache folder
 	limits  cas.Limits
 	tempDir string
@@ -41,7 +42,7 @@ type Blob struct {
 
 // Open returns the stash whose main store is in dir.
 func Open(dir string, limits cas.Limits) *Stash {
-	s := &Stash{limits: limits}
+	s := &Stash{dir: dir, limits: limits}
 	if dir != "" {
 		s.main = cas.Open(dir, limits)
 	}
