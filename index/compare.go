@@ -11,6 +11,7 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/text/lines"
 )
@@ -63,7 +64,7 @@ type conceptSet struct{ direct, synonym uint64 }
 
 func (s conceptSet) worth(each []float64) (total float64) {
 	for bit, worth := range each {
-		total += worth * max(float64(s.direct>>bit&1), synonymWeight*synonymWeight*float64(s.synonym>>bit&1))
+		total += worth * max(float64(s.direct>>bit&1), rank.Synonym.Value*rank.Synonym.Value*float64(s.synonym>>bit&1))
 	}
 	return total
 }

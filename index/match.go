@@ -9,6 +9,7 @@ import (
 
 	"github.com/pleat/pleat/internal/ask/question"
 	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/text/grep"
 	"github.com/pleat/pleat/internal/text/lines"
 )
@@ -32,14 +33,8 @@ type match struct {
 // direct reports whether more than a synonym occurs.
 func (m *match) direct() bool { return len(m.own)+len(m.exact) > 0 }
 
-// These weights are guesses that the question benchmark bears out.
-const (
-	synonymWeight = 0.6
-	typoWeight    = 0.8
-	literalWeight = 1.6
-	// Shorter words are too often one letter from another word.
-	minTypoBytes = 5
-)
+// Shorter words are too often one letter from another word.
+const minTypoBytes = 5
 
 // rarity is BM25's inverse document frequency, over templates.
 func (x *Index) rarity(count int) float64 {
@@ -57,7 +52,7 @@ func (x *Index) match(c question.Concept) (match, error) {
 	}
 	weight := c.Weight
 	if c.Literal {
-		weight *= literalWeight
+		weight *= rank.Literal.Value
 	}
 	if c.Literal || x.unindexed > 0 && c.Subject() {
 		x.findLiteral(&m, weight)
@@ -66,7 +61,7 @@ func (x *Index) match(c question.Concept) (match, error) {
 		if own, err = x.misspelt(c); err != nil {
 			return m, err
 		}
-		weight *= typoWeight
+		weight *= rank.Typo.Value
 	}
 	m.raise(own, weight*x.rarity(len(own)))
 	m.own = own
@@ -76,7 +71,7 @@ func (x *Index) match(c question.Concept) (match, error) {
 			return m, err
 		}
 		// A rare synonym must not outrank the very word that was asked for.
-		m.raise(found, c.Weight*synonymWeight*x.rarity(max(len(found), len(own))))
+		m.raise(found, c.Weight*rank.Synonym.Value*x.rarity(max(len(found), len(own))))
 	}
 	return m, nil
 }

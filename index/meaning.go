@@ -3,6 +3,8 @@ package index
 import (
 	"math"
 	"slices"
+
+	"github.com/pleat/pleat/internal/rank"
 )
 
 // These are guesses that the question benchmark bears out, with all-MiniLM-L6-v2.
@@ -54,7 +56,7 @@ func (r *ranking) byMeaning(question string, answered, byFailure bool) (_ ranked
 	for i, hit := range hits {
 		hits[i].Score = hit.Score * math.Pow(0.96, float64(i))
 		if r.shaped[r.templates[hit.Line]] {
-			hits[i].Score *= shapeBoost
+			hits[i].Score *= rank.AskedShape.Value
 		}
 	}
 	sortHits(hits)

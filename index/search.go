@@ -9,6 +9,7 @@ import (
 
 	"github.com/pleat/pleat/internal/ask/question"
 	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/text/lines"
 )
@@ -36,7 +37,7 @@ type Result struct {
 // Search ranks lines against one question, which is prose and never query
 // syntax. If spans are given, only their lines are ranked.
 func (x *Index) Search(text string, within ...Span) (Result, error) {
-	r, err := x.rank(question.Parse(text), within)
+	r, err := x.rankByWords(question.Parse(text), within)
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot search the index: %w; use --grep", err)
 	}
@@ -66,19 +67,10 @@ type ranking struct {
 	timed   bool      // the question asks how long, and the output's footer says
 }
 
-// These weights are guesses that the question benchmark bears out.
-const (
-	// A word counts for less in a line above, such as a heading, and less again in one below.
-	fromAbove, aboveDecay = 0.5, 0.88
-	fromBelow, belowDecay = 0.35, 0.7
-	shapeBoost            = 1.35
-	failureBoost          = 1.3
-	// lengthWeight is BM25's b: how much a long line is held against its words.
-	lengthWeight = 0.2
-	usualLength  = 10
-)
+// usualLength is how many words a line has, roughly.
+const usualLength = 10
 
-func (x *Index) rank(q question.Question, within []Span) (*ranking, error) {
+func (x *Index) rankByWords(q question.Question, within []Span) (*ranking, error) {
 	r := &ranking{Index: x, Question: q, within: lines.Merge(within), scores: make([]float32, len(x.templates))}
 	worth, above := make([]float32, len(r.scores)), make([]float32, len(r.scores))
 	for _, c := range q.Concepts {
@@ -104,15 +96,15 @@ func (x *Index) rank(q question.Question, within []Span) (*ranking, error) {
 	}
 	for n, id := range x.templates {
 		if r.shaped[id] {
-			r.scores[n] *= shapeBoost
+			r.scores[n] *= float32(rank.AskedShape.Value)
 		}
 		switch kind := x.kinds[n]; {
 		case kind == scan.Blank || !r.covers(n):
 			r.scores[n] = 0
 		case q.AboutFailure && kind.IsFailure():
-			r.scores[n] *= failureBoost
+			r.scores[n] *= float32(rank.FailureLine.Value)
 		case q.AboutFailure && kind <= scan.Pass:
-			r.scores[n] /= failureBoost
+			r.scores[n] *= float32(rank.PassingLine.Value)
 		}
 	}
 	if slices.Contains(q.Shapes, terms.Duration) {
@@ -124,11 +116,11 @@ func (x *Index) rank(q question.Question, within []Span) (*ranking, error) {
 // raiseFooter ranks the last line with a duration, where most tools give the
 // time of the whole run with no word for it.
 func (r *ranking) raiseFooter() error {
-	const footerLines, footerWeight = 6, 0.9
+	const footerLines = 6
 	timed, err := r.postings.with(string(terms.Duration))
 	for n := len(r.templates) - 1; n > 0 && n >= len(r.templates)-footerLines && !r.timed; n-- {
 		if r.timed = r.covers(n) && slices.Contains(timed, r.templates[n]); r.timed {
-			r.scores[n] = max(r.scores[n], footerWeight*max(slices.Max(r.scores), 1))
+			r.scores[n] = max(r.scores[n], float32(rank.TimedFooter.Value)*max(slices.Max(r.scores), 1))
 		}
 	}
 	return err
@@ -147,6 +139,9 @@ func (r *ranking) add(worth, above []float32) {
 		}
 		return max(carried*decay, next)
 	}
+	fromAbove, aboveDecay := float32(rank.FromAbove.Value), float32(rank.AboveDecay.Value)
+	fromBelow, belowDecay := float32(rank.FromBelow.Value), float32(rank.BelowDecay.Value)
+	lengthWeight := float32(rank.LongLine.Value)
 	var carried float32
 	for n, w := range worth {
 		above[n], carried = carried, fade(carried, aboveDecay, w*fromAbove)
@@ -198,9 +193,9 @@ func (r *ranking) best() []Hit {
 // repeatWeight is what a line keeps for each better one of its wording.
 func (r *ranking) repeatWeight(n int) float64 {
 	if slices.ContainsFunc(r.matches, func(m match) bool { return m.hasExactly(n) }) {
-		return 0.88
+		return rank.LiteralRepeat.Value
 	}
-	return 0.7
+	return rank.Repeat.Value
 }
 
 func (m *match) hasExactly(n int) bool {
@@ -219,7 +214,7 @@ func (r *ranking) diversify(hits []Hit) []Hit {
 				concepts |= 1 << bit
 			}
 		}
-		hits[i].Score /= 1 + 0.08*float64(seen[concepts])
+		hits[i].Score /= 1 + rank.SameWords.Value*float64(seen[concepts])
 		seen[concepts]++
 	}
 	sortHits(hits)
@@ -234,7 +229,7 @@ func (r *ranking) failures() (hits []Hit) {
 	top := max(slices.Max(r.scores), 1)
 	for _, clue := range r.clues {
 		if r.covers(clue.Line) && r.kinds[clue.Line] != scan.Blank {
-			hits = append(hits, Hit{clue.Line, clue.Score * (1 + float64(r.scores[clue.Line]/top)/2)})
+			hits = append(hits, Hit{clue.Line, clue.Score * (1 + float64(r.scores[clue.Line]/top)*rank.ClueWords.Value)})
 		}
 	}
 	sortHits(hits)
@@ -253,7 +248,7 @@ func (r *ranking) wordsWeight(failures []Hit) float64 {
 	if len(failures) == 0 {
 		return 1
 	}
-	return min(1.2, 0.45+0.5*subject)
+	return min(1.2, rank.BareWords.Value+rank.SubjectWord.Value*subject)
 }
 
 // ranked are the hits of one method, best first, and the trust in it.
@@ -264,12 +259,11 @@ type ranked struct {
 
 // fuse joins rankings. A line has its best weighted score, and a share of its others.
 func fuse(rankings ...ranked) []Hit {
-	const agreement = 0.3
 	scores := map[int]float64{}
 	for _, r := range rankings {
 		for _, hit := range r.hits {
 			score := r.weight * hit.Score / r.hits[0].Score
-			scores[hit.Line] = max(scores[hit.Line], score) + agreement*min(scores[hit.Line], score)
+			scores[hit.Line] = max(scores[hit.Line], score) + rank.Agreement.Value*min(scores[hit.Line], score)
 		}
 	}
 	var hits []Hit

@@ -8,14 +8,13 @@ import (
 
 	"github.com/pleat/pleat/index"
 	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 )
 
 // These are guesses that the question benchmark bears out.
 const (
-	// minScore is where hits stop being worth their tokens, even with room to spare.
-	minScore = 0.3
 	// strongScore is where a hit that was left out is worth offering a page for.
 	strongScore = 0.7
 	// grownHits is how many hits grow to their block.
@@ -54,14 +53,14 @@ type candidate struct {
 // grow adds the blocks of the best hits, each line worth less than the one before.
 func (s *selector) grow(hits []index.Hit) []candidate {
 	var candidates []candidate
-	for rank, hit := range hits {
+	for place, hit := range hits {
 		candidates = append(candidates, candidate{Hit: hit})
-		if rank >= grownHits {
+		if place >= grownHits {
 			continue
 		}
-		start, decay := 0.8-0.04*float64(rank), 0.9
-		if rank == 0 {
-			start, decay = 0.9, 0.965
+		start, decay := rank.Block.Value-rank.LaterBlock.Value*float64(place), rank.BlockDecay.Value
+		if place == 0 {
+			start, decay = rank.BestBlock.Value, rank.BestBlockDecay.Value
 		}
 		for i, n := range block(s.doc, hit.Line) {
 			if slices.ContainsFunc(s.scope, func(span Span) bool { return span.Contains(n) }) {
@@ -79,8 +78,8 @@ func (s *selector) choose(q string, hits []index.Hit, budget Tokens) (chosen []L
 	const mostAbove, mostPlaces = 5, 6
 	focus := focusOn(question.Parse(q))
 	said, judged := map[string]bool{}, map[int]bool{}
-	for rank, c := range s.grow(hits) {
-		if c.Score < minScore {
+	for place, c := range s.grow(hits) {
+		if c.Score < rank.LeastScore.Value {
 			break
 		}
 		text := strings.TrimSpace(s.doc.Text(c.Line))
@@ -90,7 +89,7 @@ func (s *selector) choose(q string, hits []index.Hit, budget Tokens) (chosen []L
 		judged[c.Line], said[text] = true, true
 		var places []int
 		var more int
-		if len(text) > hugeLine && rank < wideHits {
+		if len(text) > hugeLine && place < wideHits {
 			places, more = choosePlaces(focus.offsets(s.doc.Text(c.Line)), s.places[c.Line], max(1, min(mostPlaces, int(budget/placeCost))))
 		}
 		if page := s.shown[c.Line]; page > 0 && len(places) == 0 {
@@ -100,7 +99,7 @@ func (s *selector) choose(q string, hits []index.Hit, budget Tokens) (chosen []L
 			continue
 		}
 		style := render.Style{Width: narrowLine, Focus: focus.best}
-		if rank < wideHits {
+		if place < wideHits {
 			style.Width = min(wideLine, max(40, 2*int(min(budget, wideLine))))
 		}
 		line := Line{c.Line, style.Line(s.doc, c.Line)}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/rank"
 )
 
 // A Question is what to look for.
@@ -38,15 +39,11 @@ type Concept struct {
 	Part bool
 	// Proper is set for a word that has a capital inside a sentence, as the name of a tool does.
 	Proper bool
+	vague  bool
 }
 
-// The weights are guesses that the question benchmark bears out.
-const (
-	vagueWeight = 0.45
-	partWeight  = 0.6
-	// maxConcepts bounds the work for a pasted paragraph.
-	maxConcepts = 32
-)
+// maxConcepts bounds the work for a pasted paragraph.
+const maxConcepts = 32
 
 // Parse reads one question.
 func Parse(text string) Question {
@@ -115,7 +112,7 @@ func (q *Question) addField(field string, spent []string, opening bool) {
 				continue
 			}
 			for _, pair := range terms.AppendWords(nil, identifier) {
-				q.add(Concept{Text: pair, Term: pair, Literal: utf8.RuneCountInString(pair) == 1, Weight: partWeight, Part: true})
+				q.add(Concept{Text: pair, Term: pair, Literal: utf8.RuneCountInString(pair) == 1, Weight: rank.PartWord.Value, Part: true})
 			}
 		}
 		return
@@ -129,7 +126,7 @@ func (q *Question) addField(field string, spent []string, opening bool) {
 			whole.Synonyms = synonyms(whole.Term)
 		}
 		q.add(whole)
-		weight = partWeight
+		weight = rank.PartWord.Value
 	}
 	for _, word := range words {
 		lower := strings.ToLower(word)
@@ -142,7 +139,7 @@ func (q *Question) addField(field string, spent []string, opening bool) {
 			c.Proper = !opening && word[0]-'A' < 26 && word[1:] == lower[1:]
 		}
 		if among(vagueWords, lower) || slices.Contains(spent, lower) {
-			c.Weight *= vagueWeight
+			c.Weight, c.vague = c.Weight*rank.VagueWord.Value, true
 		}
 		q.add(c)
 	}
@@ -172,7 +169,7 @@ func (q *Question) add(c Concept) {
 }
 
 // Vague reports whether c says little about the subject.
-func (c Concept) Vague() bool { return c.Weight <= vagueWeight }
+func (c Concept) Vague() bool { return c.vague }
 
 // Name reports whether c is a name or value, and not just words with a hyphen.
 func (c Concept) Name() bool {
