@@ -49,7 +49,7 @@ func Ollama(ctx context.Context, s *settings.Settings) []Finding {
 	if s.EmbedModel == "" {
 		return Report("ollama", "not used; to rank by meaning too, set PLEAT_EMBED_MODEL")
 	}
-	return Report("ollama", s.EmbedModel+" answers", ollama.Check(ctx, s))
+	return Report("ollama", s.EmbedModel+" answers", ollama.Check(ctx, s.Ollama()))
 }
 
 // Remote checks the remote's address and the AWS settings. It does not connect.

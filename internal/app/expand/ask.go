@@ -55,7 +55,7 @@ func (e *expansion) embed(ctx context.Context, x *index.Index, questions []strin
 	ctx, cancel := context.WithTimeout(ctx, e.Settings.EmbedTimeout)
 	defer cancel()
 	var done, total int
-	model, err := ollama.Connect(ctx, e.Settings)
+	model, err := ollama.Connect(ctx, e.Settings.Ollama())
 	if err == nil {
 		err = x.Embed(ctx, model, index.EmbedOptions{Questions: questions, Progress: func(d, t int) {
 			if done, total = d, t; e.Progress != nil {

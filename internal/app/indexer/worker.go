@@ -76,7 +76,7 @@ func withIndex(store *cas.Store, d cas.Digest, use func(*index.Index)) {
 func embed(s *settings.Settings, store *cas.Store, x *index.Index) (interrupted bool) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	if model, err := ollama.Connect(ctx, s); err == nil {
+	if model, err := ollama.Connect(ctx, s.Ollama()); err == nil {
 		_ = x.Embed(ctx, model, index.EmbedOptions{Progress: func(int, int) {
 			if Waiting(store) {
 				cancel()

@@ -8,14 +8,20 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"runtime"
 	"strings"
 	"time"
 
 	"github.com/ollama/ollama/api"
-
-	"github.com/pleat/pleat/internal/app/settings"
 )
+
+// A Config says which model to use, and where.
+type Config struct {
+	// Host is read as Ollama reads OLLAMA_HOST.
+	Host, Model string
+	// AllowRemote lets text leave this machine.
+	AllowRemote bool
+	Timeout     time.Duration
+}
 
 // A Model is an embedding model on a server. It is an index.Embedder.
 type Model struct {
@@ -51,23 +57,23 @@ const requestLimit = 2 * time.Minute
 
 const optIn = "; set PLEAT_EMBED_ALLOW_REMOTE=1 to send output there"
 
-// Connect returns the model that the settings name. It sends no text.
-func Connect(ctx context.Context, s *settings.Settings) (*Model, error) {
-	host, err := parseHost(s.OllamaHost)
+// Connect returns the model that c names. It sends no text.
+func Connect(ctx context.Context, c Config) (*Model, error) {
+	host, err := parseHost(c.Host)
 	switch {
 	case err != nil:
 		return nil, err
-	case !s.EmbedAllowRemote && !isLoopback(host):
+	case !c.AllowRemote && !isLoopback(host):
 		return nil, fmt.Errorf("OLLAMA_HOST %s is not loopback%s", host.Host, optIn)
-	case !s.EmbedAllowRemote && isCloudModel(s.EmbedModel):
-		return nil, fmt.Errorf("%s is a cloud model%s", s.EmbedModel, optIn)
+	case !c.AllowRemote && isCloudModel(c.Model):
+		return nil, fmt.Errorf("%s is a cloud model%s", c.Model, optIn)
 	}
 	// A redirect or a proxy could take the text anywhere.
 	web := &http.Client{Timeout: requestLimit, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	if isLoopback(host) {
 		web.Transport = &http.Transport{DisableKeepAlives: true}
 	}
-	m := &Model{client: api.NewClient(host, web), host: host, name: s.EmbedModel, prefixes: prefixesOf(s.EmbedModel)}
+	m := &Model{client: api.NewClient(host, web), host: host, name: c.Model, prefixes: prefixesOf(c.Model)}
 	listed, err := m.client.List(ctx)
 	if status, ok := errors.AsType[api.StatusError](err); ok && status.StatusCode == http.StatusNotFound {
 		return m, nil // a gateway may serve embeddings alone
@@ -78,23 +84,23 @@ func Connect(ctx context.Context, s *settings.Settings) (*Model, error) {
 		if !strings.EqualFold(model.Name, m.name) && !strings.EqualFold(model.Name, m.name+":latest") {
 			continue
 		}
-		if m.digest = model.Digest; model.RemoteHost != "" && !s.EmbedAllowRemote {
+		if m.digest = model.Digest; model.RemoteHost != "" && !c.AllowRemote {
 			return nil, fmt.Errorf("%s runs on %s%s", m.name, model.RemoteHost, optIn)
 		}
 	}
 	return m, nil
 }
 
-// Check reports what stands between the settings and a working model, and the next move.
-func Check(ctx context.Context, s *settings.Settings) error {
-	ctx, cancel := context.WithTimeout(ctx, s.EmbedTimeout)
+// Check reports what stands between c and a working model, and the next move.
+func Check(ctx context.Context, c Config) error {
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	m, err := Connect(ctx, s)
+	m, err := Connect(ctx, c)
 	if err == nil {
 		_, err = m.EmbedQuestions(ctx, []string{"ready"})
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("no reply from Ollama within %s; raise PLEAT_EMBED_TIMEOUT", s.EmbedTimeout)
+		return fmt.Errorf("no reply from Ollama within %s; raise PLEAT_EMBED_TIMEOUT", c.Timeout)
 	}
 	return err
 }
@@ -117,13 +123,8 @@ func (m *Model) embed(ctx context.Context, prefix string, texts []string) ([][]f
 	for i, text := range texts {
 		input[i] = prefix + text
 	}
-	request := &api.EmbedRequest{Model: m.name, Input: input}
-	if isLoopback(m.host) {
-		// Ollama's threads spin while they wait for one another, so with one on each
-		// core, a build that takes a core slows embedding about sixty times.
-		request.Options = map[string]any{"num_thread": max(1, runtime.NumCPU()/4)}
-	}
-	response, err := m.client.Embed(ctx, request)
+	// No options are sent: any that differ from another client's make Ollama reload the model.
+	response, err := m.client.Embed(ctx, &api.EmbedRequest{Model: m.name, Input: input})
 	if err != nil {
 		return nil, m.explain(ctx, err)
 	}
