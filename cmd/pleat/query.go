@@ -21,7 +21,7 @@ func addQuery(a *app, root *cobra.Command) {
 
 // service returns what answers the queries of the command line.
 func (a *app) service() expand.Service {
-	return expand.Service{Pipeline: a.Pipeline, Progress: a.embeddingProgress()}
+	return expand.Service{Pipeline: a.Pipeline, Progress: a.newProgressLine().embedding}
 }
 
 // A replyFormat is how a reply is printed.

@@ -1,11 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"sync"
-
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/remote"
@@ -35,36 +31,6 @@ func statusOfAll(all bool, err error) error {
 
 // pushProgress shows an upload to a person who waits at a terminal.
 func (a *app) pushProgress(ref cas.Ref) (update remote.Progress, done func()) {
-	line := &progressLine{app: a, ref: ref}
-	if term.IsTerminal(int(a.stderr.Fd())) {
-		update = line.update
-	}
-	return update, line.erase
-}
-
-// A progressLine rewrites one line of a terminal.
-type progressLine struct {
-	*app
-	ref cas.Ref
-
-	mu     sync.Mutex
-	shown  string
-	erased bool // an upload that timed out may still report
-}
-
-func (p *progressLine) update(sent, total int64) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if text := fmt.Sprintf("pushing %s: %3d%% of %s", p.ref, 100*sent/total, size(total)); text != p.shown && !p.erased {
-		p.shown = text
-		_, _ = fmt.Fprint(p.stderr, "\r", text)
-	}
-}
-
-func (p *progressLine) erase() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.erased = true; p.shown != "" {
-		_, _ = fmt.Fprintf(p.stderr, "\r%*s\r", len(p.shown), "")
-	}
+	line := a.newProgressLine()
+	return line.transfer("pushing " + ref.String()), line.end
 }

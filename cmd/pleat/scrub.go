@@ -2,12 +2,10 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/app/scrub"
@@ -38,21 +36,21 @@ const maxListedChanges = 20
 
 func (a *app) scrubCache(dryRun bool) error {
 	a.warn(a.Settings.Problems...)
-	progress := newScrubProgress(a.stderr)
+	progress := scrubProgress{a.newProgressLine(), time.Now()}
 	changes, unlisted := 0, 0
 	scrubber := scrub.Scrubber{
-		Redactor: a.Redactor, DryRun: dryRun, OnProgress: progress.show,
+		Redactor: a.Redactor, DryRun: dryRun, OnProgress: progress.checked,
 		OnChange: func(change scrub.Change) {
 			if changes++; changes > maxListedChanges && !change.Pushed && !change.Damaged {
 				unlisted++
 				return
 			}
-			progress.clear()
+			progress.show("")
 			_ = a.printf("%s\n", describeChange(change)) // a reader that left must not stop the scrub
 		},
 	}
 	report := scrubber.Scrub(a.Stash.Stores())
-	progress.clear()
+	progress.show("")
 	var out strings.Builder
 	if unlisted > 0 {
 		fmt.Fprintf(&out, "and %d more\n", unlisted)
@@ -125,33 +123,15 @@ func summarizeScrub(report scrub.Report, dryRun bool) string {
 
 // A scrubProgress rewrites one line on a terminal. Elsewhere it adds a line now and then, as each costs an agent tokens.
 type scrubProgress struct {
-	out      *os.File
-	terminal bool
-	last     time.Time
+	*progressLine
+	last time.Time
 }
 
-func newScrubProgress(out *os.File) *scrubProgress {
-	p := &scrubProgress{out: out, terminal: term.IsTerminal(int(out.Fd()))}
-	if !p.terminal {
+func (p *scrubProgress) checked(done, total int64) {
+	if !p.silent {
+		p.transfer("checking")(done, total)
+	} else if time.Since(p.last) >= 2*time.Second {
 		p.last = time.Now()
-	}
-	return p
-}
-
-func (p *scrubProgress) show(done, total int64) {
-	interval, end := 2*time.Second, "\n"
-	if p.terminal {
-		interval, end = 100*time.Millisecond, ""
-	}
-	if time.Since(p.last) >= interval {
-		p.last = time.Now()
-		p.clear()
-		_, _ = fmt.Fprintf(p.out, "pleat: checked %s of %s%s", size(done), size(total), end)
-	}
-}
-
-func (p *scrubProgress) clear() {
-	if p.terminal {
-		_, _ = fmt.Fprint(p.out, "\r\x1b[K")
+		_, _ = fmt.Fprintf(p.out, "pleat: checked %s of %s\n", size(done), size(total))
 	}
 }
