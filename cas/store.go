@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"github.com/zeebo/blake3"
+
+	"github.com/pleat/pleat/internal/disk/aside"
 )
 
 // formatVersion names the folder that holds everything, so that a later format
@@ -91,7 +93,7 @@ func (s *Store) Put(data []byte) (Digest, error) {
 	}
 	sum := make(chan Digest, 1)
 	go func() { sum <- s.Sum(data) }()
-	temp, size, err := s.writeAside(bytes.NewReader(data))
+	temp, size, err := s.stage(bytes.NewReader(data))
 	d := <-sum
 	if err != nil {
 		return Digest{}, err
@@ -106,7 +108,7 @@ func (s *Store) PutFrom(r io.Reader) (Digest, int64, error) {
 	if limit > 0 {
 		r = io.LimitReader(r, limit+1)
 	}
-	temp, size, err := s.writeAside(io.TeeReader(r, h))
+	temp, size, err := s.stage(io.TeeReader(r, h))
 	if err != nil {
 		return Digest{}, 0, err
 	}
@@ -126,36 +128,31 @@ func (s *Store) TempDir() (string, error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-func (s *Store) writeAside(r io.Reader) (path string, size int64, err error) {
+func (s *Store) writer() (aside.Writer, error) {
 	dir, err := s.TempDir()
+	return aside.Writer{Dir: dir, Sync: s.archive}, err
+}
+
+// stage copies r to a temp file.
+func (s *Store) stage(r io.Reader) (temp string, size int64, err error) {
+	w, err := s.writer()
 	if err != nil {
 		return "", 0, err
 	}
-	f, err := os.CreateTemp(dir, fmt.Sprintf("%d-put-", os.Getpid()))
-	if err != nil {
-		return "", 0, err
-	}
-	size, err = io.Copy(f, r)
-	if err == nil && s.archive {
-		err = f.Sync()
-	}
-	if err = errors.Join(err, f.Close()); err != nil {
-		_ = os.Remove(f.Name())
-		return "", 0, err
-	}
-	return f.Name(), size, nil
+	temp, err = w.Stage(func(f io.Writer) (err error) {
+		size, err = io.Copy(f, r)
+		return err
+	})
+	return temp, size, err
 }
 
 // writeFile replaces path in one step.
 func (s *Store) writeFile(path string, data []byte) error {
-	temp, _, err := s.writeAside(bytes.NewReader(data))
+	w, err := s.writer()
 	if err != nil {
 		return err
 	}
-	if err = os.Rename(temp, path); err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
+	return w.WriteBytes(path, data)
 }
 
 func (s *Store) commit(temp string, d Digest, size int64) error {
@@ -191,7 +188,7 @@ func (s *Store) commitOnce(temp string, d Digest) error {
 	} else if err != nil {
 		return err
 	}
-	return errors.Join(syncDir(filepath.Dir(path)), syncDir(s.root))
+	return errors.Join(aside.SyncDir(filepath.Dir(path)), aside.SyncDir(s.root))
 }
 
 // touch records a use. Reading must work in a read-only stash, so it may fail.

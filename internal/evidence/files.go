@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
+
+	"github.com/pleat/pleat/internal/disk/aside"
 )
 
 // from makes path absolute. Unlike filepath.Join it leaves "link/.." for the
@@ -82,51 +83,13 @@ func makeDir(dir string) error {
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return syncDir(parent)
-}
-
-func syncDir(dir string) error {
-	if runtime.GOOS == "windows" {
-		return nil // a folder cannot be synced there
-	}
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
-}
-
-const asidePrefix = "put-" // as in package cas, whose temp folder we share
-
-// writeAside builds a file in tempDir and then moves it to path, so that a
-// killed process leaves all of it or nothing.
-func writeAside(tempDir, path string, write func(*os.File) error) error {
-	f, err := os.CreateTemp(tempDir, asidePrefix)
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(write(f), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(f.Name())
-	}
-	return err
+	return aside.SyncDir(parent)
 }
 
 // WriteSynced puts a whole file at path, by way of tempDir, and syncs it.
 func WriteSynced(tempDir, path string, write func(io.Writer) error) error {
 	sweep(tempDir)
-	err := writeAside(tempDir, path, func(f *os.File) error {
-		if err := write(f); err != nil {
-			return err
-		}
-		return f.Sync()
-	})
-	if err != nil {
-		return err
-	}
-	return syncDir(filepath.Dir(path))
+	return aside.Writer{Dir: tempDir, Sync: true}.Write(path, write)
 }
 
 // abandonedAfter is a guess, far above any pause in a copy that is under way.
@@ -136,7 +99,7 @@ const abandonedAfter = time.Hour
 func sweep(tempDir string) {
 	entries, _ := os.ReadDir(tempDir)
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), asidePrefix) {
+		if !aside.IsTemp(entry.Name()) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {

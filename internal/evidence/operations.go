@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/pleat/pleat/internal/disk/aside"
 )
 
 type operation string
@@ -64,8 +66,8 @@ func (s *Session) recorded(w io.Writer, op operation, h Hash, rawBytes int64, re
 	if s.prepare(operationsFolder) == nil {
 		r := record{formatVersion, time.Now().UTC(), op, s.Mode, s.Attempt, h, rawBytes, counted.bytes}
 		name := r.Time.Format("20060102T150405Z-") + rand.Text()[:12] + s.Attempt.tag() + ".json"
-		_ = writeAside(filepath.Join(s.dir, tempFolder), filepath.Join(s.dir, operationsFolder, name),
-			func(f *os.File) error { return newEncoder(f).Encode(r) })
+		_ = aside.Writer{Dir: filepath.Join(s.dir, tempFolder)}.Write(filepath.Join(s.dir, operationsFolder, name),
+			func(f io.Writer) error { return newEncoder(f).Encode(r) })
 	}
 	return err
 }

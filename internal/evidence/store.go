@@ -16,6 +16,7 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/app/stash"
+	"github.com/pleat/pleat/internal/disk/aside"
 )
 
 // formatVersion is in every receipt and record.
@@ -115,7 +116,7 @@ func (s *Store) retain(original *spool, unredacted bool) (*Retained, *os.File, e
 	sweep(filepath.Join(s.dir, tempFolder))
 	if _, err := os.Lstat(s.blobs.Path(d)); err == nil {
 		// Its writer may have been killed before this step.
-		if err := syncDir(filepath.Join(s.dir, blobsFolder)); err != nil {
+		if err := aside.SyncDir(filepath.Join(s.dir, blobsFolder)); err != nil {
 			return nil, nil, err
 		}
 	} else if put, _, err := s.blobs.PutFrom(original.all()); err != nil {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/natefinch/atomic"
+	"github.com/pleat/pleat/internal/disk/aside"
 )
 
 const bom = "\uFEFF"
@@ -99,11 +99,8 @@ func (d *draft) write(text string, exists bool, newMode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(d.target), newMode|newMode>>2&0o111); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(d.target, strings.NewReader(d.mark+text)); err != nil {
-		return err
-	}
 	if d.existed {
 		newMode = d.mode
 	}
-	return os.Chmod(d.target, newMode)
+	return aside.Writer{Dir: filepath.Dir(d.target), Sync: true, Mode: newMode}.WriteBytes(d.target, []byte(d.mark+text))
 }
