@@ -29,6 +29,7 @@ func sections() []section {
 		{"redaction", benchRedaction},
 		{"speed", benchSpeed},
 		{"scaling", benchScaling},
+		{"memory", benchMemory},
 	}
 }
 

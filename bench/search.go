@@ -2,8 +2,14 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/pleat/pleat/cas"
@@ -11,47 +17,71 @@ import (
 )
 
 const (
-	searchBlobs     = 1000
-	searchBlobBytes = 60_000
+	searchBlobs                     = 10_000
+	leastBlobBytes, mostBlobBytes   = 4_000, 60_000
+	searchCPULimit, diskRatioLimit  = time.Second, 2.5
+	plantedLine, plantedLineMention = "error: the walrus ledger is locked by lease 90210\n", "walrus ledger"
 )
 
-// benchSearch times a search of a stash of indexed pieces of the CI logs.
+// benchSearch fills a stash with indexed pieces of the CI logs, and measures its size and searches of it.
 func benchSearch(e *environment) error {
-	logs, err := e.ciLogs()
-	if err != nil {
-		return err
-	}
 	binary, err := e.binary()
 	if err != nil {
 		return err
 	}
 	dir := filepath.Join(e.scratch, "search-stash")
-	store, total := cas.Open(dir, cas.Limits{}), 0
-	for n := range searchBlobs {
-		log := logs[n%len(logs)].Data
-		start := n * 7919 * len(logs) % max(1, len(log)-searchBlobBytes)
-		piece := log[start:min(len(log), start+searchBlobBytes)]
-		piece = fmt.Appendf(bytes.Clone(piece[bytes.IndexByte(piece, '\n')+1:]), "\nbatch %d is done\n", n)
-		if n == searchBlobs/2 {
-			piece = append(piece, "error: the walrus ledger is locked by lease 90210\n"...)
-		}
-		total += len(piece)
-		if err := putIndexed(store, piece); err != nil {
-			return err
-		}
+	total, err := e.fillStash(cas.Open(dir, cas.Limits{}))
+	if err != nil {
+		return err
 	}
-	rows := [][]string{{fmt.Sprintf("Search of %d blobs, %s", searchBlobs, megabytes(int64(total))), "pleat", "Baseline: grep -r", "Target"}}
-	for _, c := range [][2]string{{"who locked the walrus ledger", "walrus"}, {"which tests failed", "## "}, {"90210", "lease 90210"}} {
-		times, err := e.timeInTurn(5,
-			process{argv: []string{binary, "search", c[0]}, env: []string{"PLEAT_STASH_DIR=" + dir}, prints: c[1]},
-			process{argv: []string{"grep", "-rIi", "walrus", dir}, prints: "walrus"})
+	if err := printDiskUse(dir, total); err != nil {
+		return err
+	}
+	env := []string{"PLEAT_STASH_DIR=" + dir}
+	grep, err := e.cpuTime(process{argv: []string{"grep", "-rIi", "--exclude-dir=*.derived", "walrus", dir}, prints: plantedLineMention})
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{fmt.Sprintf("Search of %d outputs, %s", searchBlobs, megabytes(total)), "CPU time", "Against grep -ri", "Target"}}
+	for _, c := range [][2]string{
+		{"who locked the walrus ledger", plantedLineMention}, {"90210", plantedLineMention},
+		{"which version of git was used", "git version"}, {"which tests failed", "## "}, {"kangaroo sonata", "nothing relevant"},
+	} {
+		took, err := e.cpuTime(process{argv: []string{binary, "search", c[0]}, env: env, prints: c[1]})
 		if err != nil {
 			return err
 		}
-		rows = append(rows, []string{c[0], millis(times[0]), millis(times[1]), "about 1 s: " + verdict(times[0] <= time.Second)})
+		rows = append(rows, []string{c[0], millis(took), fmt.Sprintf("%.2f×", took.Seconds()/grep.Seconds()), "1 s: " + verdict(took <= searchCPULimit)})
 	}
 	printTable(rows)
-	return nil
+	const limit = 200 * time.Millisecond
+	times, err := e.timeInTurn(3, process{argv: []string{binary, "search", "kangaroo sonata"}, env: append(env, "PLEAT_SEARCH_TIMEOUT="+limit.String())})
+	if err == nil {
+		fmt.Printf("With a time limit of %s, a search ends after %s.\n", limit, millis(times[0]))
+	}
+	return err
+}
+
+func (e *environment) fillStash(store *cas.Store) (total int64, _ error) {
+	logs, err := e.ciLogs()
+	if err != nil {
+		return 0, err
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for n := range searchBlobs {
+		log, size := logs[n%len(logs)].Data, leastBlobBytes+random.IntN(mostBlobBytes-leastBlobBytes)
+		start := random.IntN(max(1, len(log)-size))
+		piece := log[start:min(len(log), start+size)]
+		piece = fmt.Appendf(bytes.Clone(piece[bytes.IndexByte(piece, '\n')+1:]), "\nbatch %d is done\n", n)
+		if n == searchBlobs/2 {
+			piece = append(piece, plantedLine...)
+		}
+		total += int64(len(piece))
+		if err := putIndexed(store, piece); err != nil {
+			return 0, err
+		}
+	}
+	return total, nil
 }
 
 func putIndexed(store *cas.Store, data []byte) error {
@@ -63,5 +93,43 @@ func putIndexed(store *cas.Store, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return x.Close()
+	return errors.Join(x.Close(), store.Record(digest, cas.Run{Time: time.Now(), Command: []string{"make", "check"}, Dir: "/project", Exit: new(1)}))
+}
+
+// printDiskUse counts each file and folder as whole blocks of 4 KiB, as most file systems do.
+func printDiskUse(dir string, output int64) error {
+	const block = 4096
+	var blocks int64
+	err := filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			blocks += max(1, (info.Size()+block-1)/block)
+		}
+		return err
+	})
+	ratio := float64(blocks*block) / float64(output)
+	printTable([][]string{
+		{"Output in the stash", "The stash on disk", "Ratio", "Target"},
+		{megabytes(output), megabytes(blocks * block), fmt.Sprintf("%.2f×", ratio), fmt.Sprintf("%g×: %s", diskRatioLimit, verdict(ratio <= diskRatioLimit))},
+	})
+	return err
+}
+
+// cpuTime returns the median user and system time of five runs of p.
+func (e *environment) cpuTime(p process) (time.Duration, error) {
+	times := make([]time.Duration, 5)
+	for i := range times {
+		cmd := exec.Command(p.argv[0], p.argv[1:]...)
+		cmd.Env, cmd.Dir = e.environ(p.env...), e.scratch
+		out, err := cmd.CombinedOutput()
+		if cmd.ProcessState == nil || !strings.Contains(string(out), p.prints) {
+			return 0, errors.Join(err, fmt.Errorf("%q did not print %q, but %.200q", p.argv, p.prints, out))
+		}
+		times[i] = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+	slices.Sort(times)
+	return times[len(times)/2], nil
 }

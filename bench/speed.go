@@ -96,7 +96,7 @@ func (r racer) races() ([]race, error) {
 		{"--grep panicked", "rg -n", literal, on("rg", "-n", "panicked"), 0, 31},
 		{"-i --grep 'error.*timeout'", "grep -niE", pattern, on("grep", "-niE", "error.*timeout"), 2.5, 31},
 		{"-i --grep 'error.*timeout'", "rg -ni", pattern, on("rg", "-ni", "error.*timeout"), 0, 31},
-		{"First --prompt on 400 KB", "empty program", ask(medium, medium.dropIndex), empty, 12, 21},
+		{"First --prompt on 400 KB", "empty program", ask(medium, medium.dropIndex), empty, 8, 21},
 		{"A later --prompt", "empty program", ask(medium, nil), empty, 2.5, 51},
 		{"First --prompt on 16 MB", "gzip -1", ask(large, large.dropIndex), gzip, 15, 5},
 	}, errors.Join(largeErr, mediumErr)

@@ -1,16 +1,10 @@
 package index
 
 import (
-	"errors"
 	"hash/maphash"
 	"math"
 	"slices"
-	"strconv"
-
-	"github.com/blevesearch/bleve/v2/analysis"
-	"github.com/blevesearch/bleve/v2/document"
-	"github.com/blevesearch/bleve/v2/index/scorch"
-	bleve "github.com/blevesearch/bleve_index_api"
+	"strings"
 
 	"github.com/pleat/pleat/internal/ask/terms"
 	"github.com/pleat/pleat/internal/scan"
@@ -21,56 +15,68 @@ import (
 // one, and bleve has one document for each. Lines without a word share 0.
 type template uint32
 
+// A summary is the part of an index that a search of many blobs reads.
+type summary struct {
+	vocabulary vocabulary
+	wordings   wordings
+	numbers    numberFilter
+	// unindexed counts the lines that came past maxWords. They have template 0.
+	unindexed int
+	failed    bool
+}
+
 // A table is what ranking needs beside bleve's postings.
 type table struct {
+	summary
 	templates []template  // by line, from 1
 	kinds     []scan.Kind // by line, from 1
 	lengths   []uint8     // in words, by template
 	clues     []scan.Clue // best first
-	// unindexed counts the lines that came past maxWords. They have template 0.
-	unindexed int
 }
 
 const (
-	field = "text"
-	// batchSize bounds memory. Most logs fit one batch, and so need no merge.
-	batchSize = 30_000
-	maxClues  = 400
+	maxClues = 400
 	// maxWords bounds a build to seconds when no two lines are alike. 16 MB of CI logs need about half.
 	maxWords = 600_000
 )
 
-// survey fills a table, and hands add the document of each template.
-func survey(doc *lines.Doc, add func(bleve.Document) error) (table, error) {
+// survey fills all of a table but its failures.
+func survey(doc *lines.Doc) table {
 	t := table{templates: make([]template, doc.Len()+1), lengths: []uint8{0}}
-	scored := make(chan table, 1)
-	go func() { scored <- scoreFailures(doc) }()
-	known := map[uint64]template{0: 0}
-	seed, analyzer := maphash.MakeSeed(), new(logAnalyzer)
+	t.numbers = newNumberFilter(len(doc.Content()))
+	known, room := map[uint64]template{0: 0}, maxWords
+	collected := newCollector()
+	collected.add("")
+	seed := maphash.MakeSeed()
 	var words []string
-	room := maxWords
-	err := add(newDocument(0, "", analyzer)) // bleve cannot build an empty index
 	for n, text := range doc.Lines(doc.All()) {
-		words = terms.AppendAllWords(words[:0], text)
+		t.numbers.add(text)
 		var wording uint64
-		for _, word := range words {
-			wording = wording*31 + maphash.String(seed, word)
+		count := 0
+		for identifier := range terms.Identifiers(text) {
+			words = terms.AppendWords(words[:0], identifier[:min(len(identifier), maxIdentifierBytes)])
+			for _, word := range words {
+				wording = wording*31 + maphash.String(seed, word)
+			}
+			count += len(words)
 		}
 		id, seen := known[wording]
-		if !seen && len(words) > room {
+		if !seen && count > room {
 			t.unindexed++
-		} else if !seen && err == nil {
-			room -= len(words)
+		} else if !seen {
+			room -= count
 			id = template(len(t.lengths))
-			known[wording], t.lengths = id, append(t.lengths, uint8(min(len(words), math.MaxUint8)))
-			err = add(newDocument(id, text, analyzer))
+			known[wording], t.lengths = id, append(t.lengths, uint8(min(count, math.MaxUint8)))
+			collected.add(text)
 		}
 		t.templates[n] = id
 	}
-	failures := <-scored
-	t.kinds, t.clues = failures.kinds, failures.clues
-	return t, err
+	t.vocabulary, t.wordings = collected.sorted()
+	return t
 }
+
+// maxIdentifierBytes cuts a run of letters only where it alone would overflow maxWords.
+const maxIdentifierBytes = 4 * maxWords
 
 func scoreFailures(doc *lines.Doc) table {
 	report := scan.Scan(doc)
@@ -83,63 +89,57 @@ func scoreFailures(doc *lines.Doc) table {
 	return t
 }
 
-func newDocument(id template, text string, analyzer analysis.Analyzer) bleve.Document {
-	d := document.NewDocument(strconv.FormatUint(uint64(id), 10))
-	// Nothing is stored, and a line is too short for counts or positions to matter.
-	return d.AddField(document.NewTextFieldCustom(field, nil, []byte(text), bleve.IndexField|bleve.SkipFreqNorm, analyzer))
+func (t *table) setFailures(from table) {
+	t.kinds, t.clues = from.kinds, from.clues
+	t.failed = slices.ContainsFunc(t.kinds, scan.Kind.IsFailure)
 }
 
-// A logAnalyzer lets bleve use the terms of logs and code. One goroutine may use it at a time.
-type logAnalyzer struct {
-	terms.Analyzer
-	found []string
+// A collector numbers the tokens of wordings as they come.
+type collector struct {
+	ids    map[terms.Token]wordID
+	tokens []wordID
+	ends   []int // where each wording ends in tokens
 }
 
-func (a *logAnalyzer) Analyze(text []byte) analysis.TokenStream {
-	a.found = a.AppendTerms(a.found[:0], string(text))
-	slices.Sort(a.found)
-	a.found = slices.Compact(a.found)
-	tokens, stream := make([]analysis.Token, len(a.found)), make(analysis.TokenStream, len(a.found))
-	for i, term := range a.found {
-		tokens[i].Term, stream[i] = []byte(term), &tokens[i]
-	}
-	return stream
-}
+func newCollector() *collector { return &collector{ids: map[terms.Token]wordID{}} }
 
-// buildOnDisk writes bleve's files to dir, using scratch for what it merges.
-func buildOnDisk(doc *lines.Doc, dir, scratch string) (table, error) {
-	builder, err := scorch.NewBuilder(map[string]any{"path": dir, "buildPathPrefix": scratch, "batchSize": batchSize})
-	if err != nil {
-		return table{}, err
-	}
-	t, err := survey(doc, builder.Index)
-	if err != nil {
-		return table{}, err
-	}
-	return t, builder.Close()
-}
-
-func buildInMemory(doc *lines.Doc) (*postings, table, error) {
-	queue := bleve.NewAnalysisQueue(1)
-	defer queue.Close()
-	engine, err := openEngine(map[string]any{"path": ""}, queue)
-	if err != nil {
-		return nil, table{}, err
-	}
-	batch := bleve.NewBatch()
-	t, err := survey(doc, func(d bleve.Document) error {
-		if len(batch.IndexOps) == batchSize {
-			if err := engine.Batch(batch); err != nil {
-				return err
-			}
-			batch = bleve.NewBatch()
+func (c *collector) add(text string) {
+	for token := range terms.Tokens(text) {
+		id, seen := c.ids[token]
+		if !seen {
+			id = wordID(len(c.ids))
+			c.ids[token] = id
 		}
-		batch.Update(d)
-		return nil
-	})
-	if err = errors.Join(err, engine.Batch(batch)); err != nil {
-		return nil, table{}, errors.Join(err, engine.Close())
+		c.tokens = append(c.tokens, id)
 	}
-	p, err := newPostings(engine)
-	return p, t, err
+	c.ends = append(c.ends, len(c.tokens))
+}
+
+// sorted numbers the tokens again, in the order of the vocabulary.
+func (c *collector) sorted() (vocabulary, wordings) {
+	type numbered struct {
+		line string
+		id   wordID
+	}
+	entries := make([]numbered, 0, len(c.ids))
+	for token, id := range c.ids {
+		entries = append(entries, numbered{entry{token.Term(), token.Word()}.line(), id})
+	}
+	c.ids = nil
+	slices.SortFunc(entries, func(a, b numbered) int { return strings.Compare(a.line, b.line) })
+	var text strings.Builder
+	renumbered := make([]wordID, len(entries))
+	for i, e := range entries {
+		text.WriteString(e.line)
+		renumbered[e.id] = wordID(i)
+	}
+	for i, id := range c.tokens {
+		c.tokens[i] = renumbered[id]
+	}
+	var encoded wordings
+	start := 0
+	for _, end := range c.ends {
+		encoded, start = encoded.add(c.tokens[start:end]), end
+	}
+	return vocabulary(text.String()), encoded
 }

@@ -1,18 +1,17 @@
 package index
 
 import (
+	"bytes"
 	"context"
 	"math"
-	"path/filepath"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/ask/question"
-	"github.com/pleat/pleat/internal/rank"
-	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -26,123 +25,114 @@ type Blob struct {
 // the best down to 0 for one with nothing relevant. It builds missing indexes,
 // in the order given, until ctx ends, and counts the blobs that it then has to skip.
 func Compare(ctx context.Context, blobs []Blob, text string) (scores []float64, skipped int) {
-	q := question.Parse(text)
+	c := Comparer{}.Compare(ctx, blobs, text)
+	return c.Scores, c.Unindexed
+}
+
+// A Comparer is [Compare] with a time limit.
+type Comparer struct {
+	// Deadline, if set, is when to stop reading blobs, indexed or not.
+	Deadline time.Time
+}
+
+// A Comparison scores blobs, in the order given, from 1 for the best down to 0.
+type Comparison struct {
+	Scores []float64
+	// Unindexed counts the blobs that there was no time to index, and Unread those that came after the deadline.
+	Unindexed, Unread int
+}
+
+// Compare scores each blob by the line that has most of the question.
+func (c Comparer) Compare(ctx context.Context, blobs []Blob, text string) (result Comparison) {
+	s := newSampler(question.Parse(text))
 	samples := make([]sample, len(blobs))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, blob := range blobs {
-		workers.Go(func() error {
-			samples[i] = sampleOf(ctx, blob, q)
-			return nil
-		})
-	}
-	_ = workers.Wait()
+	result.Unindexed, result.Unread = c.visit(ctx, blobs, func() visitor {
+		return func(i int, found summary) { samples[i] = s.sample(blobs[i], found) }
+	})
 	// A concept is worth more the fewer blobs have it.
-	worth := make([]float64, len(q.Concepts))
-	for bit, c := range q.Concepts {
+	worth := make([]float64, len(s.Concepts))
+	for bit, concept := range s.Concepts {
 		having := 0
-		for _, s := range samples {
-			having += int(s.anywhere.direct >> bit & 1)
+		for _, one := range samples {
+			having += int(one.anywhere.direct >> bit & 1)
 		}
-		worth[bit] = c.Weight * math.Log(2+float64(len(blobs))/float64(1+having))
+		worth[bit] = concept.Weight * math.Log(2+float64(len(blobs))/float64(1+having))
 	}
-	scores = make([]float64, len(blobs))
-	for i, s := range samples {
-		if scores[i] = s.score(worth); s.skipped {
-			skipped++
-		}
+	result.Scores = make([]float64, len(blobs))
+	for i, one := range samples {
+		result.Scores[i] = one.score(worth)
 	}
+	normalise(result.Scores)
+	return result
+}
+
+func normalise(scores []float64) {
 	best := slices.Max(append(scores, math.SmallestNonzeroFloat64))
 	for i := range scores {
 		scores[i] /= best
 	}
-	return scores, skipped
 }
 
-// A conceptSet has a bit for each concept of a question.
-type conceptSet struct{ direct, synonym uint64 }
+// A visitor is given the summary of blob i, which it must not keep.
+type visitor func(i int, s summary)
 
-func (s conceptSet) worth(each []float64) (total float64) {
-	for bit, worth := range each {
-		total += worth * max(float64(s.direct>>bit&1), rank.Synonym.Value*rank.Synonym.Value*float64(s.synonym>>bit&1))
-	}
-	return total
-}
-
-// A sample is what one blob has of a question.
-type sample struct {
-	anywhere conceptSet
-	together map[conceptSet]bool // on one line
-	failed   bool                // and the question asks about that
-	skipped  bool
-}
-
-func (s sample) score(worth []float64) (score float64) {
-	for set := range s.together {
-		score = max(score, set.worth(worth)+s.anywhere.worth(worth)/4)
-	}
-	if s.failed {
-		score += 0.5
-	}
-	return score
-}
-
-// sampleOf returns nothing for a blob that has gone, is damaged or is not text.
-func sampleOf(ctx context.Context, blob Blob, q question.Question) (s sample) {
-	x := &Index{}
-	var err error
-	x.postings, x.table, err = load(filepath.Join(blob.Store.DerivedDir(blob.Digest), textFolder))
-	if err == nil {
-		defer func(stored *postings) { _ = stored.close() }(x.postings)
-	} else if ctx.Err() != nil {
-		return sample{skipped: true}
-	}
-	// The blob itself is read only to index it, or for a value, which no index has.
-	if indexed := err == nil; !indexed || slices.ContainsFunc(q.Concepts, func(c question.Concept) bool { return c.Literal && c.Term == "" }) {
-		data, err := blob.Store.Peek(blob.Digest)
-		if x.doc = lines.New(data); err != nil || x.doc.Binary() {
-			return s
-		}
-		if !indexed || len(x.templates) != x.doc.Len()+1 {
-			if x, err = Open(blob.Store, blob.Digest, data); err != nil {
-				return s
-			}
-			defer func() { _ = x.Close() }()
-		}
-	}
-	return x.sample(q)
-}
-
-func (x *Index) sample(q question.Question) (s sample) {
-	r := ranking{Index: x, Question: q}
-	sets := make([]conceptSet, len(x.lengths))
-	for bit, c := range q.Concepts {
-		m, err := x.match(c)
-		if err != nil {
-			return sample{}
-		}
-		r.matches = append(r.matches, m)
-		for id, worth := range m.byTemplate {
-			if worth > 0 {
-				sets[id].synonym |= 1 << bit
+// visit reads the summaries on every core, with a visitor for each. Blobs that
+// need indexing come last, so that they cannot use up the time of the others.
+func (c Comparer) visit(ctx context.Context, blobs []Blob, newVisitor func() visitor) (unindexed, unread int) {
+	missing := make([]bool, len(blobs))
+	read := c.inParallel(len(blobs), func() func(int) {
+		var buffer bytes.Buffer
+		visit := newVisitor()
+		return func(i int) {
+			s, err := readSummary(blobs[i].derived(tableFile), &buffer)
+			if missing[i] = err != nil; err == nil {
+				visit(i, s)
 			}
 		}
-		for _, span := range m.exact {
-			m.own = append(m.own, x.templates[span.First])
-		}
-		for _, id := range m.own {
-			sets[id].direct |= 1 << bit
-		}
-	}
-	if r.relevant() {
-		s.together = map[conceptSet]bool{}
-		for _, set := range sets {
-			if set != (conceptSet{}) {
-				s.together[set] = true
-				s.anywhere = conceptSet{s.anywhere.direct | set.direct, s.anywhere.synonym | set.synonym}
+	})
+	c.inParallel(read, func() func(int) {
+		visit := newVisitor()
+		return func(i int) {
+			if missing[i] && ctx.Err() == nil {
+				missing[i] = false
+				if s, ok := buildSummary(blobs[i]); ok {
+					visit(i, s)
+				}
 			}
 		}
+	})
+	return len(slices.DeleteFunc(missing, func(is bool) bool { return !is })), len(blobs) - read
+}
+
+// inParallel does jobs in order until the deadline, and returns how many it did.
+func (c Comparer) inParallel(jobs int, newWorker func() func(job int)) int {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for work := newWorker(); c.Deadline.IsZero() || time.Now().Before(c.Deadline); {
+				job := int(next.Add(1)) - 1
+				if job >= jobs {
+					return
+				}
+				work(job)
+			}
+		})
 	}
-	s.failed = q.AboutFailure && slices.ContainsFunc(x.kinds, scan.Kind.IsFailure)
-	return s
+	workers.Wait()
+	return min(int(next.Load()), jobs)
+}
+
+// buildSummary indexes a blob, unless it has gone, is damaged or is not text.
+func buildSummary(blob Blob) (summary, bool) {
+	data, err := blob.Store.Peek(blob.Digest)
+	x := Index{doc: lines.New(data)}
+	if err != nil || x.doc.Binary() {
+		return summary{}, false
+	}
+	if !blob.Store.IsArchive() {
+		x.store, x.digest = blob.Store, blob.Digest
+	}
+	built, err := x.build(x.keepsPostings())
+	return built.summary, err == nil
 }

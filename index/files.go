@@ -1,31 +1,32 @@
 package index
 
 import (
-	"encoding/binary"
+	"context"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strconv"
+	"time"
+
+	zap "github.com/blevesearch/zapx/v17"
+	"github.com/gofrs/flock"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/scan"
-	"github.com/pleat/pleat/internal/text/lines"
 )
 
-// An index is a folder in its blob's derived folder:
+// An index lies in its blob's derived folder:
 //
-//	text-v1/bleve/  a scorch index, with one document for each template
-//	text-v1/table   varints: the fields of a table, each list after its
-//	                length; then a CRC-32 of bleve's files and of those varints
+//	text-v2        its table; see encoding.go
+//	bleve-v2-N     its postings, if the blob is large
 //
 // Raise the version whenever the same text would give other terms or another table.
 const (
-	textFolder  = "text-v1"
-	bleveFolder = "bleve"
-	tableFile   = "table"
+	tableFile     = "text-v2"
+	segmentPrefix = "bleve-v2-"
+	earlierFolder = "text-v1"
 )
 
 var (
@@ -33,66 +34,91 @@ var (
 	errBlobGone = errors.New("the blob has been removed")
 )
 
-// load opens the index in dir. bleve trusts its files, so they are checked first.
-func load(dir string) (*postings, table, error) {
-	data, err := os.ReadFile(filepath.Join(dir, tableFile))
-	if err != nil {
-		return nil, table{}, err
+// keepsPostings is false for a blob whose postings would outweigh it on disk,
+// and take only a few milliseconds to make again from its table.
+func (x *Index) keepsPostings() bool { return len(x.doc.Content()) >= 128<<10 }
+
+func (b Blob) derived(name string) string { return filepath.Join(b.Store.DerivedDir(b.Digest), name) }
+
+// load reports whether the stored index is there and sound.
+func (x *Index) load() bool {
+	if x.store == nil {
+		return false
 	}
-	body := data[:max(0, len(data)-crc32.Size)]
-	sum, _, err := checksum(dir, body)
-	if err != nil || string(sum) != string(data[len(body):]) {
-		return nil, table{}, errDamaged
+	blob := Blob{x.store, x.digest}
+	data, _ := os.ReadFile(blob.derived(tableFile))
+	t, sums, err := decodeTable(data)
+	if err != nil || len(t.templates) != x.doc.Len()+1 {
+		return false
 	}
-	t, err := decodeTable(body)
-	if err != nil {
-		return nil, table{}, err
+	var p postings
+	if len(sums) == 0 {
+		p, err = buildPostings(t.summary)
+	} else {
+		p, err = openPostings(blob, sums)
 	}
-	p, err := openPostings(filepath.Join(dir, bleveFolder))
-	return p, t, err
+	if err == nil {
+		x.contents = contents{t, p}
+	}
+	return err == nil
 }
 
-func checksum(dir string, encodedTable []byte) (sum []byte, size int64, err error) {
-	entries, err := os.ReadDir(filepath.Join(dir, bleveFolder))
+// A checksum is the CRC-32 of a file.
+type checksum uint32
+
+// openPostings checks each file first, since bleve trusts them.
+func openPostings(blob Blob, sums []checksum) (p postings, _ error) {
+	for i, want := range sums {
+		path := blob.derived(segmentPrefix + strconv.Itoa(i))
+		if sum, _, err := checksumOf(path); err != nil || sum != want {
+			return nil, errors.Join(errDamaged, p.close())
+		}
+		opened, err := new(zap.ZapPlugin).Open(path)
+		if err != nil {
+			return nil, errors.Join(err, p.close())
+		}
+		p = append(p, opened)
+	}
+	return p, nil
+}
+
+func checksumOf(path string) (_ checksum, size int64, _ error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, 0, err
+		return 0, 0, err
 	}
 	hash := crc32.NewIEEE()
-	for _, entry := range entries {
-		file, err := os.Open(filepath.Join(dir, bleveFolder, entry.Name()))
-		if err != nil {
-			return nil, 0, err
-		}
-		n, err := io.Copy(hash, file)
-		if size += n; errors.Join(err, file.Close()) != nil {
-			return nil, 0, errDamaged
-		}
-	}
-	hash.Write(encodedTable)
-	return hash.Sum(nil), size + int64(len(encodedTable)), nil
+	size, err = io.Copy(hash, file)
+	return checksum(hash.Sum32()), size, errors.Join(err, file.Close())
 }
 
-// save builds the index of blob d aside, and moves it into place.
-func save(store *cas.Store, d cas.Digest, doc *lines.Doc) error {
-	scratch, err := newScratch(store)
+// save writes the index of a blob aside, and moves it into place, the table last.
+func save(blob Blob, t table, p postings) error {
+	scratch, err := newScratch(blob.Store)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	built := filepath.Join(scratch, textFolder)
-	t, err := buildOnDisk(doc, filepath.Join(built, bleveFolder), scratch)
-	if err != nil {
+	var built []string
+	var sums []checksum
+	var total int64
+	for i, s := range p {
+		path := filepath.Join(scratch, segmentPrefix+strconv.Itoa(i))
+		if err := s.(*zap.SegmentBase).Persist(path); err != nil {
+			return err
+		}
+		sum, size, err := checksumOf(path)
+		if err != nil {
+			return err
+		}
+		built, sums, total = append(built, path), append(sums, sum), total+size
+	}
+	encoded, path := t.encode(sums), filepath.Join(scratch, tableFile)
+	if err := os.WriteFile(path, encoded, 0o600); err != nil {
 		return err
 	}
-	encoded := t.encode()
-	sum, size, err := checksum(built, encoded)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(built, tableFile), append(encoded, sum...), 0o600); err != nil {
-		return err
-	}
-	return install(store, d, built, size)
+	_ = os.RemoveAll(blob.derived(earlierFolder))
+	return install(blob, total+int64(len(encoded)), append(built, path)...)
 }
 
 // newScratch makes a folder in which to build. The pid in its name tells a sweep when it is abandoned.
@@ -104,70 +130,39 @@ func newScratch(store *cas.Store) (string, error) {
 	return os.MkdirTemp(temp, strconv.Itoa(os.Getpid())+"-index-")
 }
 
-// install moves a file or folder into the derived folder of blob d.
-func install(store *cas.Store, d cas.Digest, built string, size int64) error {
-	derived := store.DerivedDir(d)
-	if err := os.MkdirAll(derived, 0o700); err != nil {
-		return err
+// install moves files into the derived folder of a blob, which then takes size bytes more.
+func install(blob Blob, size int64, files ...string) error {
+	err := os.MkdirAll(blob.derived(""), 0o700)
+	for _, file := range files {
+		if err == nil {
+			err = os.Rename(file, blob.derived(filepath.Base(file)))
+		}
 	}
-	err := os.Rename(built, filepath.Join(derived, filepath.Base(built)))
 	// The blob may have been scrubbed or removed meanwhile, and its words must go with it.
-	if current, gone := store.Resolve(d.Ref()); gone != nil || current != d {
-		return errors.Join(errBlobGone, os.RemoveAll(derived))
+	if current, gone := blob.Store.Resolve(blob.Digest.Ref()); gone != nil || current != blob.Digest {
+		return errors.Join(errBlobGone, os.RemoveAll(blob.derived("")))
 	}
 	if err == nil {
-		store.Grew(d, size)
+		blob.Store.Grew(blob.Digest, size)
 	}
 	return err
 }
 
-const kindBits = 4
-
-func (t table) encode() []byte {
-	var out []byte
-	put := func(value uint64) { out = binary.AppendUvarint(out, value) }
-	put(uint64(len(t.lengths)))
-	for _, length := range t.lengths {
-		put(uint64(length))
+// awaitOtherBuilder waits while someone else indexes this blob, but only about
+// as long as a build takes: the background indexer may be starved of time.
+func (x *Index) awaitOtherBuilder() (done func()) {
+	const perMegabyte, least = 300 * time.Millisecond, 300 * time.Millisecond
+	if x.store == nil || !x.keepsPostings() {
+		return func() {}
 	}
-	put(uint64(len(t.templates)))
-	for n, id := range t.templates {
-		put(uint64(id)<<kindBits | uint64(t.kinds[n]))
-	}
-	put(uint64(t.unindexed))
-	put(uint64(len(t.clues)))
-	for _, clue := range t.clues {
-		put(uint64(clue.Line))
-		put(math.Float64bits(clue.Score))
-	}
-	return out
-}
-
-func decodeTable(data []byte) (t table, err error) {
-	next := func(limit uint64) uint64 {
-		value, size := binary.Uvarint(data)
-		if size <= 0 || value >= limit {
-			err = errDamaged
-			return 0
+	temp, _ := x.store.TempDir() // without it there is no lock, and no wait
+	lock := flock.New(filepath.Join(temp, fmt.Sprintf("index-%s.lock", x.digest)))
+	ctx, cancel := context.WithTimeout(context.Background(), least+perMegabyte*time.Duration(len(x.doc.Content())>>20))
+	defer cancel()
+	held, _ := lock.TryLockContext(ctx, 5*time.Millisecond)
+	return func() {
+		if _ = lock.Close(); held {
+			_ = os.Remove(lock.Path())
 		}
-		data = data[size:]
-		return value
 	}
-	t.lengths = make([]uint8, next(uint64(len(data))))
-	for i := range t.lengths {
-		t.lengths[i] = uint8(next(math.MaxUint8 + 1))
-	}
-	t.templates = make([]template, next(uint64(len(data))))
-	t.kinds = make([]scan.Kind, len(t.templates))
-	for n := range t.templates {
-		value := next(uint64(len(t.lengths)) << kindBits)
-		t.templates[n], t.kinds[n] = template(value>>kindBits), scan.Kind(value%(1<<kindBits))
-	}
-	t.unindexed = int(next(uint64(len(t.templates))))
-	t.clues = make([]scan.Clue, next(uint64(len(data))))
-	for i := range t.clues {
-		t.clues[i].Line = int(next(uint64(len(t.templates))))
-		t.clues[i].Score = math.Float64frombits(next(math.MaxUint64))
-	}
-	return t, err
 }

@@ -1,5 +1,5 @@
 // Package index ranks the lines of one output against a question, with a bleve
-// index of its words and, optionally, embeddings of its lines.
+// index of its words and, optionally, word vectors or embeddings of its lines.
 //
 // Call [Open] for a blob in a store, or [New] for any text, then [Index.Search].
 // What is stored is derived data: it is rebuilt when it is missing, damaged or
@@ -8,8 +8,10 @@ package index
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
+	"hash/maphash"
+	"sync"
+
+	"golang.org/x/sync/singleflight"
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/text/lines"
@@ -18,9 +20,8 @@ import (
 // An Index answers questions about one text. It is not safe for concurrent use,
 // but any number of them, in any number of processes, may be open on one blob.
 type Index struct {
-	table
-	postings *postings
-	doc      *lines.Doc
+	contents
+	doc *lines.Doc
 	// store is nil for an index that must leave nothing on disk.
 	store  *cas.Store
 	digest cas.Digest
@@ -28,48 +29,65 @@ type Index struct {
 	meaning meaning
 }
 
+// The contents of an index never change, so indexes that were built together share them.
+type contents struct {
+	table
+	postings postings
+}
+
 // New indexes text in memory. The text must not change afterwards.
 func New(text []byte) (*Index, error) { return Open(nil, cas.Digest{}, text) }
 
 // Open returns the index of text, which is blob d of store, and builds it if it
 // has to. When the store is nil, an archive or not writable, it builds in memory.
+// Calls that overlap share one build.
 func Open(store *cas.Store, d cas.Digest, text []byte) (*Index, error) {
 	x := &Index{doc: lines.New(text)}
 	if store != nil && !store.IsArchive() {
 		x.store, x.digest = store, d
-		if x.openStored() {
-			return x, nil
-		}
 	}
-	var err error
-	if x.postings, x.table, err = buildInMemory(x.doc); err != nil {
+	if x.load() {
+		return x, nil
+	}
+	defer x.awaitOtherBuilder()()
+	if x.load() {
+		return x, nil
+	}
+	var key string
+	if x.store != nil {
+		key = store.DerivedDir(d)
+	} else {
+		key = fmt.Sprint(maphash.Bytes(textSeed(), text))
+	}
+	shared, err, _ := builds.Do(key, func() (any, error) { return x.build(true) })
+	if err != nil {
 		return nil, fmt.Errorf("cannot index the output: %w; use --grep", err)
 	}
+	x.contents = shared.(contents)
 	return x, nil
 }
 
-func (x *Index) openStored() bool {
-	dir := filepath.Join(x.store.DerivedDir(x.digest), textFolder)
-	_, absent := os.Lstat(dir)
-	if absent == nil && (x.load(dir) || os.RemoveAll(dir) != nil) {
-		return x.postings != nil
-	}
-	// If another process got there first, its index is as good.
-	_ = save(x.store, x.digest, x.doc)
-	return x.load(dir)
-}
+var (
+	builds   singleflight.Group
+	textSeed = sync.OnceValue(maphash.MakeSeed)
+)
 
-func (x *Index) load(dir string) bool {
-	p, t, err := load(dir)
-	if err != nil {
-		return false
+// build makes the contents of the index, and stores them if it may.
+func (x *Index) build(withPostings bool) (c contents, err error) {
+	scored := make(chan table, 1)
+	go func() { scored <- scoreFailures(x.doc) }()
+	if c.table = survey(x.doc); withPostings {
+		c.postings, err = buildPostings(c.summary)
 	}
-	if len(t.templates) != x.doc.Len()+1 {
-		_ = p.close()
-		return false
+	if c.setFailures(<-scored); err != nil || x.store == nil {
+		return c, err
 	}
-	x.postings, x.table = p, t
-	return true
+	var kept postings
+	if x.keepsPostings() {
+		kept = c.postings
+	}
+	_ = save(Blob{x.store, x.digest}, c.table, kept) // an unsaved index still answers
+	return c, nil
 }
 
 // Close releases the index.

@@ -106,7 +106,7 @@ func TestLinesPastTheLimitAreStillFound(t *testing.T) {
 }
 
 func TestDamagedIndexIsRebuilt(t *testing.T) {
-	const text = "fetching sources\nlinking the program\n"
+	text := "fetching sources\nlinking the program\n" + strings.Repeat("sent a chunk\n", 20_000)
 	store := cas.Open(t.TempDir(), cas.Limits{})
 	dir := store.DerivedDir(stored(t, store, text).digest)
 	damaged := 0
@@ -128,19 +128,19 @@ func TestDamagedIndexIsRebuilt(t *testing.T) {
 		}
 		return nil
 	})
-	if err != nil || damaged < 3 {
+	if err != nil || damaged < 2 {
 		t.Errorf("damaged %d files: %v", damaged, err)
 	}
 }
 
 func FuzzTable(f *testing.F) {
-	f.Add(must(New([]byte("one\nerror: two\n"))).encode())
+	f.Add(must(New([]byte("one\nerror: two\n"))).encode(nil))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		decoded, err := decodeTable(data)
+		decoded, sums, err := decodeTable(data)
 		if err != nil {
 			return
 		}
-		if again, err := decodeTable(decoded.encode()); err != nil || !slices.Equal(again.encode(), decoded.encode()) {
+		if again, _, err := decodeTable(decoded.encode(sums)); err != nil || !slices.Equal(again.encode(sums), decoded.encode(sums)) {
 			t.Errorf("the table changes when it is saved again: %v", err)
 		}
 	})

@@ -1,11 +1,13 @@
 package index
 
 import (
+	"iter"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/bits-and-blooms/bitset"
 
 	"github.com/pleat/pleat/internal/ask/question"
 	"github.com/pleat/pleat/internal/ask/terms"
@@ -14,27 +16,28 @@ import (
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
-// A match is where one concept of a question occurs, and what that is worth.
-type match struct {
+// A presence says whether an output has one concept of a question.
+type presence struct {
 	question.Concept
-	// byTemplate is the worth of each template: BM25's inverse frequency, less for a synonym or a typo.
-	byTemplate []float32
-	// own are the templates that have the concept itself, if only misspelt.
-	own []template
-	// exact are the lines that have a literal, each worth exactWorth.
-	exact      []lines.Span
-	exactWorth float32
-	// best is the highest worth of all; 0 when the concept does not occur.
-	best float32
+	// direct is set when it has the concept itself, if only misspelt, and found when it has that or a synonym.
+	direct, found bool
+	// exactLines counts the lines that have a literal.
+	exactLines int
 	// everywhere is set when so many lines have it that it singles out none.
 	everywhere bool
 }
 
-// direct reports whether more than a synonym occurs.
-func (m *match) direct() bool { return len(m.own)+len(m.exact) > 0 }
-
-// Shorter words are too often one letter from another word.
-const minTypoBytes = 5
+// A match is where one concept of a question occurs, and what that is worth.
+type match struct {
+	presence
+	// byTemplate is the worth of each template: BM25's inverse frequency, less for a synonym or a typo.
+	byTemplate []float32
+	// exact are the lines that have a literal, each worth exactWorth.
+	exact      bitset.BitSet
+	exactWorth float32
+	// best is the highest worth of all.
+	best float32
+}
 
 // rarity is BM25's inverse document frequency, over templates.
 func (x *Index) rarity(count int) float64 {
@@ -44,35 +47,36 @@ func (x *Index) rarity(count int) float64 {
 	return math.Log(1 + (total-float64(count)+0.5)/(float64(count)+0.5))
 }
 
-func (x *Index) match(c question.Concept) (match, error) {
-	m := match{Concept: c, byTemplate: make([]float32, len(x.lengths))}
-	own, err := x.withAny(c.Term)
+func (x *Index) match(c question.Concept) (*match, error) {
+	m := &match{presence: presence{Concept: c}, byTemplate: make([]float32, len(x.lengths))}
+	own, err := x.postings.with(c.Term)
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	weight := c.Weight
 	if c.Literal {
 		weight *= rank.Literal.Value
 	}
 	if c.Literal || x.unindexed > 0 && c.Subject() {
-		x.findLiteral(&m, weight)
+		x.findLiteral(m, weight)
 	}
-	if len(own) == 0 && len(m.exact) == 0 && len(c.Term) >= minTypoBytes && len(c.Synonyms) == 0 && !c.Vague() && !terms.Unspaced(c.Term) {
-		if own, err = x.misspelt(c); err != nil {
-			return m, err
+	if len(own) == 0 && m.exactLines == 0 {
+		if own, err = x.postings.with(x.vocabulary.misspelt(c)...); err != nil {
+			return nil, err
 		}
 		weight *= rank.Typo.Value
 	}
 	m.raise(own, weight*x.rarity(len(own)))
-	m.own = own
+	m.direct = m.best > 0
 	for _, synonym := range c.Synonyms {
-		found, err := x.withAny(synonym)
+		found, err := x.postings.with(synonym)
 		if err != nil {
-			return m, err
+			return nil, err
 		}
 		// A rare synonym must not outrank the very word that was asked for.
 		m.raise(found, c.Weight*rank.Synonym.Value*x.rarity(max(len(found), len(own))))
 	}
+	m.found, m.everywhere = m.best > 0, m.inManyLines(x.templates)
 	return m, nil
 }
 
@@ -83,59 +87,75 @@ func (m *match) raise(templates []template, worth float64) {
 	}
 }
 
-func (x *Index) withAny(terms ...string) (all []template, err error) {
-	for _, term := range terms {
-		if term == "" {
-			continue
+func (m *match) inManyLines(templates []template) bool {
+	const share, fewest = 4, 20
+	count := 0
+	for _, id := range templates {
+		if m.byTemplate[id] > 0 {
+			count++
 		}
-		found, err := x.postings.with(term)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
 	}
-	return all, nil
+	return count > fewest && count*share > len(templates)
 }
 
-// misspelt returns the templates with a word that c may be a typo for.
-func (x *Index) misspelt(c question.Concept) ([]template, error) {
-	near, err := x.postings.near(c.Term)
-	if err != nil {
-		return nil, err
+func (m *match) hasExactly(n int) bool { return m.exact.Test(uint(n)) }
+
+// worth returns what the concept is worth in line n, which has that template.
+func (m *match) worth(n int, id template) float32 {
+	if m.hasExactly(n) {
+		return max(m.byTemplate[id], m.exactWorth)
+	}
+	return m.byTemplate[id]
+}
+
+// misspelt returns the terms that c may be a typo for.
+func (v vocabulary) misspelt(c question.Concept) (near []string) {
+	// Shorter words are too often one letter from another word.
+	const minBytes = 5
+	if len(c.Term) < minBytes || len(c.Synonyms) > 0 || c.Vague() || terms.Unspaced(c.Term) {
+		return nil
 	}
 	// People seldom miss the first letter, whereas many words differ only there.
-	near = slices.DeleteFunc(near, func(term string) bool { return term[0] != c.Term[0] })
-	// A slip in the ending keeps the stemmer from removing it.
-	for length := len(c.Term) - 1; len(near) == 0 && !c.Literal && length >= max(4, len(c.Term)-6); length-- {
-		for _, ending := range [...]string{"ed", "ing", "ion", "ation", "ated", "ment", "ency", "encies", "ure"} {
-			if word := c.Term[:length] + ending; terms.Distance(word, c.Text, 1) <= 1 {
-				near = append(near, terms.Stem(word))
+	for _, e := range v.startingWith(c.Term[:1]) {
+		// A slip in the ending keeps the stemmer from removing it, so words are compared too.
+		if terms.Distance(c.Term, e.term, 1) <= 1 || !c.Literal && terms.Distance(c.Text, e.word, 1) <= 1 {
+			if len(near) == 0 || near[len(near)-1] != e.term {
+				near = append(near, strings.Clone(e.term))
 			}
 		}
 	}
-	return x.withAny(near...)
+	return near
 }
 
 // findLiteral looks in the text itself, since the index leaves out values, and the lines past its limit.
 func (x *Index) findLiteral(m *match, weight float64) {
-	if x.doc == nil {
-		return
-	}
-	matcher := literalMatcher(m.Text)
 	seen := map[template]bool{}
-	count := 0
-	for _, span := range matcher.Find(x.doc, x.doc.All()) {
-		for n, text := range x.doc.Lines(span) {
-			// The digits of a CI runner's time stamp are not the value that was asked for.
-			if (m.Literal || x.templates[n] == 0) && matcher.MatchString(text) {
-				m.exact, seen[x.templates[n]] = append(m.exact, lines.One(n)), true
-				count++
-			}
+	for n := range linesWith(literalMatcher(m.Text), x.doc) {
+		if m.Literal || x.templates[n] == 0 {
+			m.exact.Set(uint(n))
+			m.exactLines, seen[x.templates[n]] = m.exactLines+1, true
 		}
 	}
-	if count > 0 {
-		m.exactWorth = float32(weight * x.rarity(max(len(seen), int(math.Sqrt(float64(count))))))
+	if m.exactLines > 0 {
+		m.exactWorth = float32(weight * x.rarity(max(len(seen), int(math.Sqrt(float64(m.exactLines))))))
 		m.best = m.exactWorth
+	}
+}
+
+// linesWith yields the lines whose tidied text matches: the digits of a CI
+// runner's time stamp are not the value that was asked for.
+func linesWith(matcher *grep.Matcher, doc *lines.Doc) iter.Seq2[int, string] {
+	const atOnce = 1 << 18 // lines, which bounds the list of matches
+	return func(yield func(int, string) bool) {
+		for first := 1; first <= doc.Len(); first += atOnce {
+			for _, span := range matcher.Find(doc, Span{First: first, Last: first + atOnce - 1}) {
+				for n, text := range doc.Lines(span) {
+					if matcher.MatchString(text) && !yield(n, text) {
+						return
+					}
+				}
+			}
+		}
 	}
 }
 
@@ -156,19 +176,4 @@ func literalMatcher(text string) *grep.Matcher {
 		panic(err) // quoted text is always a valid expression
 	}
 	return matcher
-}
-
-// fill sets the worth of each line.
-func (m *match) fill(worth []float32, templates []template) {
-	const share, fewest = 4, 20
-	count := 0
-	for n, id := range templates {
-		if worth[n] = m.byTemplate[id]; worth[n] > 0 {
-			count++
-		}
-	}
-	m.everywhere = count > fewest && count*share > len(templates)
-	for _, span := range m.exact {
-		worth[span.First] = max(worth[span.First], m.exactWorth)
-	}
 }

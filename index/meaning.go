@@ -61,7 +61,7 @@ func (r *ranking) byMeaning(question string, answered, byFailure bool) (_ ranked
 	}
 	sortHits(hits)
 	switch {
-	case byFailure || slices.ContainsFunc(r.matches, func(m match) bool { return len(m.exact) > 0 }):
+	case byFailure || r.hasLiteral():
 		return ranked{hits, 0.5}, near
 	case len(r.absent()) == 0:
 		return ranked{hits, 0.85}, near

@@ -1,45 +1,66 @@
 package index
 
-import "slices"
+import (
+	"slices"
 
-func (r *ranking) absent() (absent []string) {
-	for _, m := range r.matches {
-		if m.best == 0 && !m.Vague() && !m.Part && (!r.timed || !m.NamesShape()) {
-			absent = append(absent, m.Text)
+	"github.com/pleat/pleat/internal/rank"
+)
+
+// A coverage is what an output has of a question.
+type coverage struct {
+	concepts []presence
+	timed    bool // the question asks how long, and the output's footer says
+}
+
+func (c coverage) absent() (absent []string) {
+	for _, p := range c.concepts {
+		answeredByFooter := c.timed && p.NamesShape()
+		if !p.found && !p.Vague() && !p.Part && !answeredByFooter {
+			absent = append(absent, p.Text)
 		}
 	}
 	return absent
 }
 
 // relevant reports whether the text has enough of the question's subject to answer it.
-func (r *ranking) relevant() bool {
+func (c coverage) relevant() bool {
 	const fewLines = 5
 	var asked, found float64
-	for _, m := range r.matches {
-		if m.Name() && len(m.exact) > 0 && len(m.exact) <= fewLines {
+	for _, p := range c.concepts {
+		if p.exactLines > 0 && p.exactLines <= fewLines && p.Name() {
 			return true
 		}
-		weight := m.Weight
+		weight := p.Weight
 		// A line can give a version or a size without that word.
-		if m.Vague() || m.everywhere || m.best == 0 && m.NamesShape() && !r.timed {
-			weight /= 10
+		implied := !p.direct && p.NamesShape()
+		if p.Vague() || p.everywhere || implied && !p.found && !c.timed {
+			weight *= rank.IdleWord.Value
 		}
 		switch asked += weight; {
-		case m.direct(), m.NamesShape() && r.timed:
+		case p.direct, implied && c.timed:
 			found += weight
-		case m.best > 0:
-			found += weight * 0.8
+		case p.found:
+			found += weight * rank.SynonymShare.Value
 		}
 	}
-	return found > 0 && found >= asked*0.35
+	return found > 0 && found >= asked*rank.LeastShare.Value
 }
 
 // worthGuessing reports whether the text has any of the question's subject, and no name that it lacks.
-func (r *ranking) worthGuessing() bool {
-	return !r.lacksName() && slices.ContainsFunc(r.matches, func(m match) bool { return m.best > 0 && m.Subject() && !m.everywhere })
+func (c coverage) worthGuessing() bool {
+	return !c.lacksName() && slices.ContainsFunc(c.concepts, func(p presence) bool { return p.found && p.Subject() && !p.everywhere })
 }
 
 // lacksName reports whether the question is about a name or value that the text does not have.
-func (r *ranking) lacksName() bool {
-	return slices.ContainsFunc(r.matches, func(m match) bool { return m.Name() && m.best == 0 })
+func (c coverage) lacksName() bool {
+	return slices.ContainsFunc(c.concepts, func(p presence) bool { return !p.found && p.Name() })
+}
+
+// lacksProperNoun reports whether the question is about a tool or product that the text never names.
+func (c coverage) lacksProperNoun() bool {
+	return slices.ContainsFunc(c.concepts, func(p presence) bool { return !p.found && p.Proper && p.Subject() })
+}
+
+func (c coverage) hasLiteral() bool {
+	return slices.ContainsFunc(c.concepts, func(p presence) bool { return p.exactLines > 0 })
 }

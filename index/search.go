@@ -52,19 +52,19 @@ func (x *Index) Search(text string, within ...Span) (Result, error) {
 	byMeaning, near := r.byMeaning(text, sure, len(byFailure) > 0)
 	hits := fuse(ranked{byWords, r.wordsWeight(byFailure)}, ranked{byFailure, 1}, byMeaning)
 	// A question about a tool or value that the text never names gets only a guess.
-	unnamed := r.lacksName() || slices.ContainsFunc(r.matches, func(m match) bool { return m.Proper && m.Subject() && m.best == 0 })
-	return Result{Hits: hits, Relevant: len(byFailure) > 0 || (sure || near) && !unnamed, Absent: r.absent()}, nil
+	answered := (sure || near) && !r.lacksName() && !r.lacksProperNoun()
+	return Result{Hits: hits, Relevant: len(byFailure) > 0 || answered, Absent: r.absent()}, nil
 }
 
 // A ranking is one question under way.
 type ranking struct {
 	*Index
 	question.Question
-	within  []Span
-	matches []match
+	within []Span
+	coverage
+	matches []*match
 	scores  []float32 // by line
 	shaped  []bool    // by template: it has a value of the kind that is asked for
-	timed   bool      // the question asks how long, and the output's footer says
 }
 
 // usualLength is how many words a line has, roughly.
@@ -72,17 +72,15 @@ const usualLength = 10
 
 func (x *Index) rankByWords(q question.Question, within []Span) (*ranking, error) {
 	r := &ranking{Index: x, Question: q, within: lines.Merge(within), scores: make([]float32, len(x.templates))}
-	worth, above := make([]float32, len(r.scores)), make([]float32, len(r.scores))
 	for _, c := range q.Concepts {
 		m, err := x.match(c)
 		if err != nil {
 			return nil, err
 		}
-		if m.best > 0 {
-			m.fill(worth, x.templates)
-			r.add(worth, above)
+		if m.found {
+			r.add(m)
 		}
-		r.matches = append(r.matches, m)
+		r.matches, r.concepts = append(r.matches, m), append(r.concepts, m.presence)
 	}
 	r.shaped = make([]bool, len(x.lengths))
 	for _, shape := range q.Shapes {
@@ -95,6 +93,9 @@ func (x *Index) rankByWords(q question.Question, within []Span) (*ranking, error
 		}
 	}
 	for n, id := range x.templates {
+		if r.scores[n] == 0 {
+			continue
+		}
 		if r.shaped[id] {
 			r.scores[n] *= float32(rank.AskedShape.Value)
 		}
@@ -132,25 +133,33 @@ func (r *ranking) covers(n int) bool {
 }
 
 // add gives each line the worth of one concept: its own, or a share of a neighbour's.
-func (r *ranking) add(worth, above []float32) {
+func (r *ranking) add(m *match) {
+	// Lines go in batches, to bound memory. No share carries as far as margin.
+	const batch, margin = 4096, 64
+	fromAbove, aboveDecay := float32(rank.FromAbove.Value), float32(rank.AboveDecay.Value)
+	fromBelow, belowDecay := float32(rank.FromBelow.Value), float32(rank.BelowDecay.Value)
+	lengthWeight := float32(rank.LongLine.Value)
 	fade := func(carried, decay, next float32) float32 {
 		if carried < 0.01 { // denormal numbers are slow
 			return next
 		}
 		return max(carried*decay, next)
 	}
-	fromAbove, aboveDecay := float32(rank.FromAbove.Value), float32(rank.AboveDecay.Value)
-	fromBelow, belowDecay := float32(rank.FromBelow.Value), float32(rank.BelowDecay.Value)
-	lengthWeight := float32(rank.LongLine.Value)
-	var carried float32
-	for n, w := range worth {
-		above[n], carried = carried, fade(carried, aboveDecay, w*fromAbove)
-	}
-	carried = 0
-	for n, w := range slices.Backward(worth) {
-		length := float32(min(r.lengths[r.templates[n]], 6*usualLength))
-		r.scores[n] += max(w, above[n], carried) / (1 - lengthWeight + lengthWeight*max(length, usualLength/2)/usualLength)
-		carried = fade(carried, belowDecay, w*fromBelow)
+	var above float32
+	var below [batch + margin]float32
+	for first := 0; first < len(r.templates); first += batch {
+		var carried float32
+		for n := min(first+len(below), len(r.templates)) - 1; n >= first; n-- {
+			below[n-first], carried = carried, fade(carried, belowDecay, m.worth(n, r.templates[n])*fromBelow)
+		}
+		for n := first; n < min(first+batch, len(r.templates)); n++ {
+			own := m.worth(n, r.templates[n])
+			if worth := max(own, above, below[n-first]); worth > 0 {
+				length := float32(min(r.lengths[r.templates[n]], 6*usualLength))
+				r.scores[n] += worth / (1 - lengthWeight + lengthWeight*max(length, usualLength/2)/usualLength)
+			}
+			above = fade(above, aboveDecay, own*fromAbove)
+		}
 	}
 }
 
@@ -192,15 +201,10 @@ func (r *ranking) best() []Hit {
 
 // repeatWeight is what a line keeps for each better one of its wording.
 func (r *ranking) repeatWeight(n int) float64 {
-	if slices.ContainsFunc(r.matches, func(m match) bool { return m.hasExactly(n) }) {
+	if slices.ContainsFunc(r.matches, func(m *match) bool { return m.hasExactly(n) }) {
 		return rank.LiteralRepeat.Value
 	}
 	return rank.Repeat.Value
-}
-
-func (m *match) hasExactly(n int) bool {
-	_, found := slices.BinarySearchFunc(m.exact, n, func(s Span, n int) int { return s.First - n })
-	return found
 }
 
 // diversify lowers a hit for each better one that matched the same concepts, so
@@ -241,7 +245,7 @@ func (r *ranking) failures() (hits []Hit) {
 func (r *ranking) wordsWeight(failures []Hit) float64 {
 	subject := 0.0
 	for _, m := range r.matches {
-		if m.direct() && m.Subject() {
+		if m.direct && m.Subject() {
 			subject += float64(m.best) / r.rarity(1)
 		}
 	}

@@ -160,7 +160,7 @@ func (f *vectorFile) save(found vectors) error {
 	if err := os.WriteFile(built, data, 0o600); err != nil {
 		return err
 	}
-	if err := install(f.store, f.digest, built, max(0, int64(len(data))-f.size)); err != nil {
+	if err := install(Blob{f.store, f.digest}, max(0, int64(len(data))-f.size), built); err != nil {
 		return err
 	}
 	f.size = int64(len(data))

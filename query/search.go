@@ -5,8 +5,10 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/pleat/pleat/index"
+	"github.com/pleat/pleat/internal/rank"
 )
 
 // SearchOptions adjust [Search].
@@ -19,6 +21,8 @@ type SearchOptions struct {
 	Limit int
 	// Budget bounds the lines of all of them together; 1,000 tokens by default.
 	Budget Tokens
+	// Deadline, if set, is when to stop reading blobs, in the order given.
+	Deadline time.Time
 }
 
 // A Found is a blob that answers a question, and its best lines.
@@ -32,12 +36,12 @@ type Findings struct {
 	Found []Found
 	// Others counts the relevant blobs past the limit, and Skipped those that there was no time to index.
 	Others, Skipped int
+	// Unread counts the last blobs, which came after the deadline.
+	Unread int
 }
 
 const (
 	usualLimit = 5
-	// minRelevance is the share of the best blob's score that another needs; a guess.
-	minRelevance = 0.6
 	// A blob's lines are there to show that it is the right one.
 	minShare, maxShare Tokens = 60, 400
 )
@@ -53,7 +57,8 @@ func Search(ctx context.Context, blobs []index.Blob, question string, options Se
 		index.Blob
 		score float64
 	}
-	scores, skipped := index.Compare(ctx, blobs, question)
+	compared := index.Comparer{Deadline: options.Deadline}.Compare(ctx, blobs, question)
+	scores := compared.Scores
 	var relevant []ranked
 	best := math.SmallestNonzeroFloat64
 	for i, score := range scores {
@@ -63,7 +68,7 @@ func Search(ctx context.Context, blobs []index.Blob, question string, options Se
 		best = max(best, scores[i])
 	}
 	for i, score := range scores {
-		if score /= best; score < minRelevance {
+		if score /= best; score < rank.LeastBlob.Value {
 			continue
 		}
 		if options.Prefer != nil && options.Prefer(blobs[i]) {
@@ -77,7 +82,7 @@ func Search(ctx context.Context, blobs []index.Blob, question string, options Se
 	if options.Budget > 0 {
 		limit = min(limit, max(1, int(budget/minShare)))
 	}
-	findings := Findings{Skipped: skipped}
+	findings := Findings{Skipped: compared.Unindexed, Unread: compared.Unread}
 	for i, r := range relevant {
 		if len(findings.Found) == limit {
 			findings.Others = len(relevant) - i

@@ -52,6 +52,23 @@ var (
 	Agreement   = Weight{0.3, 0}  // a line's share of its score in a second ranking
 )
 
+// Whether an output has enough of a question to answer it.
+var (
+	LeastShare   = Weight{0.35, 0} // the share of the question's words that it needs
+	SynonymShare = Weight{0.8, 1}  // what a word counts for when it has only a synonym
+	IdleWord     = Weight{0.1, 1}  // what one counts for that is vague, or in most lines
+)
+
+// How a search scores a blob, beside its best line.
+var (
+	BlobSynonym     = Weight{0.36, 0} // a word of which it has only a synonym
+	ElsewhereInBlob = Weight{0.25, 0} // a word that is in any of its lines
+	FailedBlob      = Weight{0.5, 0}  // it reports a failure, and the question is about one
+	NamedCommand    = Weight{1.5, 1}  // the question names a word of its command
+	PassedRun       = Weight{0.5, 1}  // its command succeeded, and the question is about a failure
+	LeastBlob       = Weight{0.6, 0}  // the share of the best blob's score that it needs
+)
+
 // How hits become an answer. The best hit scores 1.
 var (
 	LeastScore     = Weight{0.3, 0}   // below this, a line is not worth its tokens

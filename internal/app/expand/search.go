@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/ask/question"
 	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/query"
 )
@@ -35,14 +36,12 @@ type Hit struct {
 	Lines       []query.Line `json:"lines"`
 }
 
-// indexingLimit is how long a search spends on blobs that have no index yet.
-const indexingLimit = 5 * time.Second
-
 // Search finds the blobs that answer a question, this project's first.
 func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
 	if r.Limit < 0 || r.Budget < 0 {
 		return Reply{}, errors.New("a limit or budget cannot be negative")
 	}
+	deadline := time.Now().Add(s.Settings.SearchTimeout)
 	items, err := s.Stash.List()
 	if err != nil {
 		return Reply{}, err
@@ -51,50 +50,83 @@ func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
 	for i, item := range items {
 		blobs[i] = index.Blob(item.Location)
 	}
-	project := projectDir()
-	ctx, cancel := context.WithTimeout(ctx, indexingLimit)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	findings, err := query.Search(ctx, blobs, r.Question, query.SearchOptions{Limit: r.Limit, Budget: r.Budget, Weigh: byRun(r.Question), Prefer: func(blob index.Blob) bool {
-		_, here := runOf(blob, project)
-		return here
-	}})
+	runs := runBook{project: projectDir(), read: map[index.Blob][]cas.Run{}}
+	findings, err := query.Search(ctx, blobs, r.Question, query.SearchOptions{
+		Limit: r.Limit, Budget: r.Budget, Deadline: deadline, Weigh: runs.weigher(r.Question), Prefer: runs.inProject,
+	})
 	if err != nil {
 		return Reply{}, err
 	}
 	reply := Reply{Found: len(findings.Found) > 0}
 	for _, found := range findings.Found {
 		hit := Hit{Ref: found.Store.Ref(found.Digest), Lines: found.Lines}
-		hit.Run, hit.ThisProject = runOf(found.Blob, project)
+		hit.Run, hit.ThisProject = runs.best(found.Blob)
 		reply.Hits, reply.Text = append(reply.Hits, hit), reply.Text+hit.heading()+found.Text
 	}
 	switch {
 	case !reply.Found:
-		reply.Notes = append(reply.Notes, "nothing relevant in "+render.Counted(len(blobs)-findings.Skipped, "stashed outputs"))
+		reply.Notes = append(reply.Notes, "nothing relevant in "+render.Counted(len(blobs)-findings.Skipped-findings.Unread, "stashed outputs"))
 	case findings.Others > 0:
 		reply.Notes = append(reply.Notes, render.Counted(findings.Others, "more outputs")+" matched; raise --limit to list them")
 	}
 	if findings.Skipped > 0 {
 		reply.Notes = append(reply.Notes, "skipped "+render.Counted(findings.Skipped, "outputs")+" with no index yet; search again to go on")
 	}
+	if findings.Unread > 0 {
+		reply.Notes = append(reply.Notes, fmt.Sprintf("stopped after %s and skipped %s, last used %s ago or earlier; raise PLEAT_SEARCH_TIMEOUT to search them",
+			s.Settings.SearchTimeout, render.Counted(findings.Unread, "outputs"), stash.Age(items[len(items)-findings.Unread].LastUse)))
+	}
 	return reply, nil
 }
 
-// byRun favours a run whose command the question names and, if it asks about
-// failure, one that did not succeed. The factors are guesses.
-func byRun(text string) func(index.Blob) float64 {
+// A runBook reads the runs of each blob once.
+type runBook struct {
+	project string
+	read    map[index.Blob][]cas.Run
+}
+
+// best returns the latest run of a blob in the project or, failing that, anywhere.
+func (b runBook) best(blob index.Blob) (_ cas.Run, inProject bool) {
+	runs, ok := b.read[blob]
+	if !ok {
+		runs = blob.Store.Runs(blob.Digest)
+		b.read[blob] = runs
+	}
+	for _, run := range slices.Backward(runs) {
+		if relative, err := filepath.Rel(b.project, run.Dir); err == nil && filepath.IsLocal(relative) {
+			return run, true
+		}
+	}
+	if len(runs) == 0 {
+		return cas.Run{}, false
+	}
+	return runs[len(runs)-1], false
+}
+
+func (b runBook) inProject(blob index.Blob) bool {
+	_, here := b.best(blob)
+	return here
+}
+
+// weigher favours a run whose command the question names and, if it asks about
+// failure, one that did not succeed.
+func (b runBook) weigher(text string) func(index.Blob) float64 {
 	words := func(text string) []string {
 		return slices.Compact(slices.Sorted(terms.Identifiers(strings.ToLower(text))))
 	}
 	asked, aboutFailure := words(text), question.Parse(text).AboutFailure
 	return func(blob index.Blob) float64 {
-		weight, run := 1.0, stash.Location(blob).LastRun()
+		run, _ := b.best(blob)
+		weight := 1.0
 		for _, word := range words(strings.Join(run.Command[:min(len(run.Command), 3)], " ")) {
 			if len(word) > 1 && slices.Contains(asked, word) && weight < 2 {
-				weight *= 1.5
+				weight *= rank.NamedCommand.Value
 			}
 		}
 		if aboutFailure && run.Exit != nil && *run.Exit == 0 {
-			weight /= 2
+			weight *= rank.PassedRun.Value
 		}
 		return weight
 	}
@@ -126,14 +158,4 @@ func projectDir() string {
 		}
 	}
 	return current
-}
-
-// runOf returns the latest run of a blob in the project or, failing that, anywhere.
-func runOf(blob index.Blob, project string) (run cas.Run, inProject bool) {
-	for _, run := range slices.Backward(blob.Store.Runs(blob.Digest)) {
-		if relative, err := filepath.Rel(project, run.Dir); err == nil && filepath.IsLocal(relative) {
-			return run, true
-		}
-	}
-	return stash.Location(blob).LastRun(), false
 }

@@ -32,6 +32,7 @@ type Settings struct {
 	OllamaHost       string
 	EmbedAllowRemote bool
 	EmbedTimeout     time.Duration
+	SearchTimeout    time.Duration
 
 	Session    string
 	SessionTTL time.Duration

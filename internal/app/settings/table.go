@@ -51,6 +51,7 @@ func (s *Settings) table() []setting {
 		{"ollama_host", "OLLAMA_HOST", fixed(""), into(&s.OllamaHost, parseText), false},
 		{"embed_allow_remote", "PLEAT_EMBED_ALLOW_REMOTE", fixed("false"), into(&s.EmbedAllowRemote, ParseSwitch), false},
 		{"embed_timeout", "PLEAT_EMBED_TIMEOUT", fixed("10s"), into(&s.EmbedTimeout, parseDuration), false},
+		{"search_timeout", "PLEAT_SEARCH_TIMEOUT", fixed("5s"), into(&s.SearchTimeout, parseDuration), false},
 		{"session", "PLEAT_SESSION", fixed(""), into(&s.Session, parseText), false},
 		{"session_ttl", "PLEAT_SESSION_TTL", fixed("30m"), into(&s.SessionTTL, parseDuration), false},
 		{"remote", "PLEAT_REMOTE", fixed(""), into(&s.Remote, parseText), false},

@@ -163,36 +163,49 @@ var irregular = map[string]string{
 	"spent": "spend", "lost": "lose", "began": "begin", "children": "child", "indices": "index",
 }
 
-// An Analyzer lists the terms of lines. It remembers stems, and is not safe for concurrent use.
-type Analyzer struct {
-	stems map[string]string
-	words []string
+// A Token is something in a line that has a term: a word, an identifier of
+// several words, or the shape of a value.
+type Token struct {
+	text   string
+	isWord bool
 }
 
-// AppendTerms appends the terms of a tidied line: its words, its identifiers
-// whole, and the shapes of its values.
-func (a *Analyzer) AppendTerms(terms []string, text string) []string {
-	for identifier := range Identifiers(text) {
-		a.words = AppendWords(a.words[:0], identifier)
-		for _, word := range a.words {
-			terms = append(terms, a.stem(word))
-		}
-		if len(a.words) > 1 && len(identifier) <= maxWordBytes && !Unspaced(identifier) {
-			terms = append(terms, a.stem(strings.Join(a.words, "")))
-		}
+// Term returns the token's term in the index.
+func (t Token) Term() string {
+	if t.text[0] == '#' {
+		return t.text
 	}
-	return appendShapes(terms, text)
+	return Stem(t.text)
 }
 
-func (a *Analyzer) stem(word string) string {
-	const maxRemembered = 1 << 16
-	stem, ok := a.stems[word]
-	if !ok {
-		if a.stems == nil || len(a.stems) == maxRemembered {
-			a.stems = map[string]string{}
-		}
-		stem = Stem(word)
-		a.stems[word] = stem
+// Word returns a word in lower case, and "" for any other token.
+func (t Token) Word() string {
+	if t.isWord {
+		return t.text
 	}
-	return stem
+	return ""
+}
+
+// Tokens yields the tokens of a tidied line, its words in their order.
+func Tokens(text string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		words := make([]string, 0, 8)
+		for identifier := range Identifiers(text) {
+			words = AppendWords(words[:0], identifier)
+			for _, word := range words {
+				if !yield(Token{strings.ToLower(word), true}) {
+					return
+				}
+			}
+			compound := len(words) > 1 && len(identifier) <= maxWordBytes && !Unspaced(identifier)
+			if compound && !yield(Token{text: strings.ToLower(strings.Join(words, ""))}) {
+				return
+			}
+		}
+		for _, shape := range appendShapes(words[:0], text) {
+			if !yield(Token{text: shape}) {
+				return
+			}
+		}
+	}
 }

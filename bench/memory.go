@@ -1,0 +1,50 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+)
+
+// benchMemory measures the peak memory of a first question on 40 MB of each shape.
+func benchMemory(env *environment) error {
+	const size, limit = 40_000_000, 300_000_000
+	r, err := newRacer(env)
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"First --prompt on 40 MB of", "Peak memory", "Target"}}
+	for _, s := range append(shapes(), shape{"One short word a line", shortWords}, shape{"Words that never repeat", randomWords}) {
+		input, err := r.sample("memory", s.make(size))
+		if err != nil {
+			return err
+		}
+		ask := process{argv: []string{r.bin, "expand-ref", input.ref, "--prompt", `why did "ok" fail for test case 7`}, env: append(input.env, wordSettings()...), prints: ":"}
+		// The peak program drops what is printed, so a second run shows that the question is answered.
+		peak, err := env.peakBytes(r.peak, ask)
+		if err != nil {
+			return err
+		}
+		if _, err := env.timeOnce(ask); err != nil {
+			return err
+		}
+		rows = append(rows, []string{s.name, megabytes(peak), megabytes(limit) + ": " + verdict(peak <= limit)})
+	}
+	printTable(rows)
+	return nil
+}
+
+func shortWords(size int) []byte { return bytes.Repeat([]byte("ok\nup\n"), size/6) }
+
+func randomWords(size int) (data []byte) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for n := 1; len(data) < size; n++ {
+		for range 7 {
+			data = append(data, byte('a'+random.IntN(26)))
+		}
+		data = fmt.Append(data, map[bool]string{true: "\n", false: " "}[n%4 == 0])
+	}
+	return data
+}
+
+func wordSettings() []string { return nil }

@@ -1,0 +1,94 @@
+package index
+
+import (
+	"encoding/binary"
+	"iter"
+	"sort"
+	"strings"
+)
+
+// A vocabulary lists the tokens of an output, one sorted line each, so that it
+// can be searched as it was read:
+//
+//	fail =         a word that is its own term
+//	fail failed    another word with that term
+//	readfil        a term that is no word: a whole identifier or a shape
+type vocabulary string
+
+// A wordID numbers a line of a vocabulary, from 0.
+type wordID uint32
+
+// An entry is one line of a vocabulary.
+type entry struct{ term, word string }
+
+func (e entry) line() string {
+	if e.word == e.term {
+		return e.term + " =\n"
+	}
+	return e.term + " " + e.word + "\n"
+}
+
+func (v vocabulary) len() int { return strings.Count(string(v), "\n") }
+
+// startingWith yields the entries whose lines start with prefix.
+func (v vocabulary) startingWith(prefix string) iter.Seq2[wordID, entry] {
+	return func(yield func(wordID, entry) bool) {
+		text := string(v)
+		lineStart := func(offset int) int { return strings.LastIndexByte(text[:offset], '\n') + 1 }
+		start := sort.Search(len(text), func(offset int) bool { return text[lineStart(offset):] >= prefix })
+		if !strings.HasPrefix(text[start:], prefix) {
+			return
+		}
+		id := wordID(v[:start].len())
+		for line := range strings.Lines(text[start:]) {
+			var e entry
+			if e.term, e.word, _ = strings.Cut(line[:len(line)-1], " "); e.word == "=" {
+				e.word = e.term
+			}
+			if !strings.HasPrefix(line, prefix) || !yield(id, e) {
+				return
+			}
+			id++
+		}
+	}
+}
+
+func (v vocabulary) all() iter.Seq2[wordID, entry] { return v.startingWith("") }
+
+func (v vocabulary) has(term string) bool {
+	for range v.startingWith(term + " ") {
+		return true
+	}
+	return false
+}
+
+// wordings hold the tokens of each template in order: each wordID plus one as
+// a varint, and a zero after each template.
+type wordings []byte
+
+func (w wordings) add(ids []wordID) wordings {
+	for _, id := range ids {
+		w = binary.AppendUvarint(w, uint64(id)+1)
+	}
+	return append(w, 0)
+}
+
+// all yields each template with its tokens, in a slice that it reuses. It
+// passes over ids that a vocabulary of that size lacks.
+func (w wordings) all(size int) iter.Seq2[template, []wordID] {
+	return func(yield func(template, []wordID) bool) {
+		var ids []wordID
+		for id, rest := template(0), w; len(rest) > 0; {
+			value, length := binary.Uvarint(rest)
+			switch rest = rest[max(length, 1):]; {
+			case value == 0:
+				if !yield(id, ids) {
+					return
+				}
+				id, ids = id+1, ids[:0]
+			case value <= uint64(size):
+				ids = append(ids, wordID(value-1))
+			}
+		}
+	}
+}
