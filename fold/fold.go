@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/fold/compact"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -63,7 +63,7 @@ func Fold(original Original, source Source, stash Stash, options Options) Displa
 	f.Mode = cmp.Or(f.Mode, Task)
 	f.Threshold = cmp.Or(f.Budget, f.Threshold, defaultThreshold)
 	f.size = tokens.Estimate(f.doc.Content())
-	f.rules, f.problems = compact.LoadRules(f.RuleDirs...)
+	f.rules, f.problems = tools.LoadRules(f.RuleDirs...)
 	f.ref = sync.OnceValues(func() (cas.Ref, error) {
 		if stash == nil {
 			return cas.Ref{}, errors.New("there is no stash")
@@ -93,7 +93,7 @@ type folder struct {
 	source   Source
 	doc      *lines.Doc
 	size     Tokens
-	rules    *compact.Rules
+	rules    *tools.Rules
 	ref      func() (cas.Ref, error)
 	problems []error
 }

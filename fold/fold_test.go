@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/fold/compact"
+	"github.com/pleat/pleat/internal/scan/tools"
 )
 
 func TestStashFaultShowsTheRedactedOriginal(t *testing.T) {
@@ -23,8 +23,8 @@ func TestStashFaultShowsTheRedactedOriginal(t *testing.T) {
 }
 
 func TestCompactorPanicLosesNothing(t *testing.T) {
-	runCompactor = func(compact.Input) compact.Result { panic("boom") }
-	defer func() { runCompactor = compact.Run }()
+	runCompactor = func(tools.Input) tools.Result { panic("boom") }
+	defer func() { runCompactor = tools.Run }()
 	output := repeat(300, "line %d")
 	if d := foldText(t, output, 1, Options{}); d.Text != output || len(d.Problems) != 1 {
 		t.Errorf("got %s with problems %v", d.Label, d.Problems)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/fold/compact"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
@@ -89,14 +89,14 @@ func ParseMode(name string) (Mode, error) {
 	return Task, fmt.Errorf("%q is not a read mode; use aggressive, task, reference or entropy", name)
 }
 
-func (m Mode) effort() compact.Effort {
+func (m Mode) effort() tools.Effort {
 	switch m {
 	case Aggressive:
-		return compact.Aggressive
+		return tools.Aggressive
 	case Reference:
-		return compact.Gentle
+		return tools.Gentle
 	}
-	return compact.Normal
+	return tools.Normal
 }
 
 // scale turns a budget of the task mode into that of m.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -41,11 +41,11 @@ func (f *folder) plan() (plan, bool) {
 	case !f.oversized() && (f.NoCompact || f.size < minSaving):
 		return plan{}, false
 	}
-	in := compact.Input{
+	in := tools.Input{
 		Doc: f.doc, Failures: scan.Scan(f.doc), Rules: f.rules, Effort: f.Mode.effort(), Limit: f.limit(),
 		Command: f.source.Command, File: f.source.File, Exit: f.source.Exit,
 	}
-	if !f.oversized() && compact.IsSource(in) {
+	if !f.oversized() && tools.IsSource(in) {
 		return plan{}, false
 	}
 	noise := f.compact(in)
@@ -67,7 +67,7 @@ func (f *folder) seen() lines.Span {
 	return lines.Span{First: 1, Last: bytes.Count(f.original.data[:f.source.Seen], []byte("\n"))}
 }
 
-func (f *folder) compact(in compact.Input) (noise compact.Result) {
+func (f *folder) compact(in tools.Input) (noise tools.Result) {
 	if f.NoCompact {
 		return noise
 	}
@@ -80,7 +80,7 @@ func (f *folder) compact(in compact.Input) (noise compact.Result) {
 }
 
 // runCompactor is a variable so that a test can make it panic.
-var runCompactor = compact.Run
+var runCompactor = tools.Run
 
 // limit returns the size above which a compacted output is folded.
 func (f *folder) limit() Tokens {
@@ -96,7 +96,7 @@ func (f *folder) limit() Tokens {
 }
 
 // compacted plans to show all but the noise, and reports whether that is small enough.
-func (f *folder) compacted(noise compact.Result) (plan, bool) {
+func (f *folder) compacted(noise tools.Result) (plan, bool) {
 	p := plan{label: Compacted, name: cmp.Or(noise.Name, "tidy"), gaps: f.worthMarking(render.Gaps(noise.Omitted))}
 	limit := f.limit()
 	mustFit := f.oversized() || f.Mode == Aggressive

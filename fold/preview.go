@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -30,15 +30,15 @@ const lineWidth = 360
 // A previewer chooses the lines of an output that is too large to show.
 type previewer struct {
 	*folder
-	in      compact.Input
-	noise   compact.Result
+	in      tools.Input
+	noise   tools.Result
 	isNoise func(n int) bool
 	clues   []scan.Clue
 	pytest  func() pytestRun
 }
 
 // preview plans the largest preview that the limits allow.
-func (f *folder) preview(in compact.Input, noise compact.Result) plan {
+func (f *folder) preview(in tools.Input, noise tools.Result) plan {
 	v := previewer{folder: f, in: in, noise: noise, isNoise: covering(noise.Omitted)}
 	v.pytest = sync.OnceValue(func() pytestRun { return readPytest(f.doc, in.Failures) })
 	budget, ceiling := v.budgets()
@@ -88,7 +88,7 @@ func (v previewer) budgets() (budget, ceiling Tokens) {
 	return budget, budget
 }
 
-func (v previewer) isSource() bool { return compact.IsSource(v.in) }
+func (v previewer) isSource() bool { return tools.IsSource(v.in) }
 
 func (v previewer) findClues() []scan.Clue {
 	switch {

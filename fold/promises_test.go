@@ -14,8 +14,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 )
@@ -92,7 +92,7 @@ func checkCover(t *testing.T, doc *lines.Doc, d Display) {
 func checkFailures(t *testing.T, doc *lines.Doc, d Display, source Source) {
 	t.Helper()
 	report := scan.Scan(doc)
-	if compact.IsSource(compact.Input{Doc: doc, Failures: report, Command: source.Command}) {
+	if tools.IsSource(tools.Input{Doc: doc, Failures: report, Command: source.Command}) {
 		return
 	}
 	visible := map[scan.Identity]bool{}
@@ -122,7 +122,7 @@ func everyWayToFold() []Options {
 }
 
 func TestPromisesOnFixtures(t *testing.T) {
-	files, err := filepath.Glob("compact/testdata/*/*/case.json")
+	files, err := filepath.Glob("../internal/scan/testdata/*/*/case.json")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no fixtures: %v", err)
 	}

@@ -10,7 +10,7 @@ import (
 
 func recorded(t *testing.T, name string) (text []byte) {
 	for _, stream := range []string{"stdout", "stderr"} {
-		data, _ := os.ReadFile(filepath.Join("../fold/compact/testdata/commands", name, stream))
+		data, _ := os.ReadFile(filepath.Join("../internal/scan/testdata/commands", name, stream))
 		text = append(text, data...)
 	}
 	if text == nil {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
@@ -44,7 +44,7 @@ func (o *Output) Outline(budget Tokens) Page {
 	budget = cmp.Or(max(budget, 0), outlineBudget)
 	report := scan.Scan(o.doc)
 	var entries []string
-	if summarise := compact.Run(compact.Input{Doc: o.doc, Failures: report}).Summarise; summarise != nil {
+	if summarise := tools.Run(tools.Input{Doc: o.doc, Failures: report}).Summarise; summarise != nil {
 		entries = summarise(budget).Outline
 	}
 	if len(entries) == 0 {

@@ -1,78 +1,52 @@
-// Package compact finds the noise in an output: passing tests, progress, the
-// thousandth row. A compactor returns spans to omit and never writes text, so
-// it cannot invent a verdict.
+// Package compact finds the noise in an output.
 //
-// The package serves package fold, and is not part of the stable API.
+// Deprecated: use package fold, which compacts too. This package only keeps
+// programs that import it working.
 package compact
 
 import (
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
-	"github.com/pleat/pleat/internal/text/render"
-	"github.com/pleat/pleat/internal/text/tokens"
 )
 
-// Effort says how much of a listing or of data to keep.
-type Effort int
+// Rules are the compactors that users describe in TOML.
+type Rules = tools.Rules
+
+// LoadRules reads the rules in dirs, of which later ones take precedence, and
+// reports each file that it cannot use.
+func LoadRules(dirs ...string) (*Rules, []error) { return tools.LoadRules(dirs...) }
+
+// TryExample applies one rule to an example of its own, and reports the first expectation that is not met.
+func TryExample(rule *rules.Rule, example rules.Example) error {
+	return tools.TryExample(rule, example)
+}
+
+// NamesSource reports whether the file, or all that the command prints, is source code by its name.
+func NamesSource(command []string, file string) bool { return tools.NamesSource(command, file) }
+
+// PassingUnittests returns the lines of doc that say only that a test of Python's unittest passed.
+func PassingUnittests(doc *lines.Doc, argv []string, exit int) ([]lines.Span, bool) {
+	return tools.PassingUnittests(doc, argv, exit)
+}
+
+// The types of [Run].
+type (
+	Effort  = tools.Effort
+	Input   = tools.Input
+	Result  = tools.Result
+	Summary = tools.Summary
+)
 
 // Efforts, as the read modes choose them.
 const (
-	Normal Effort = iota
-	Aggressive
-	Gentle // omit noise, but keep listings and data whole
+	Normal     = tools.Normal
+	Aggressive = tools.Aggressive
+	Gentle     = tools.Gentle
 )
 
-// An Input is one output and what is known about it.
-type Input struct {
-	Doc      *lines.Doc
-	Failures *scan.Report
-	Command  []string // argv, or one string for the shell; empty when unknown
-	File     string   // the file that was read, if any
-	Exit     *int     // nil when unknown
-	Effort   Effort
-	Limit    tokens.Count // what is left above this size is folded
-	Rules    *Rules       // the user's and the project's; may be nil
-}
-
-// A Result is a compactor's verdict on what is noise. The zero Result omits nothing.
-type Result struct {
-	Name    string
-	Omitted []render.Omission
-	// Summarise, if set, previews data that is still too large, in about budget
-	// tokens. Without it, the fold ranks lines as it does in a log.
-	Summarise func(budget tokens.Count) Summary
-}
-
-// A Summary is a preview of data: a few of its lines and a description of the rest.
-type Summary struct {
-	Shown   []lines.Span
-	Outline []string
-}
-
 // Run applies the compactor for the command or, failing that, for the format.
-// Whatever it says, no failure is hidden.
-func Run(in Input) Result {
-	if IsSource(in) {
-		return Result{}
-	}
-	for _, compactor := range [...]func(Input) (Result, bool){byRunner, byCommand, byFormat} {
-		if result, ok := compactor(in); ok {
-			result.Omitted = sparingFailures(in, result.Omitted)
-			return result
-		}
-	}
-	return Result{}
-}
+func Run(in Input) Result { return tools.Run(in) }
 
-// byRunner omits a CI runner's own lines. A job's log mixes many tools, so no
-// one tool's compactor applies.
-func byRunner(in Input) (Result, bool) {
-	if !in.Failures.IsJob() {
-		return Result{}, false
-	}
-	result := Result{Name: "ci-log"}
-	for _, span := range in.Failures.Scaffolding() {
-		result.Omitted = append(result.Omitted, render.Omission{Span: span})
-	}
-	return result, true
-}
+// IsSource reports whether the output is source code, which is never compacted.
+func IsSource(in Input) bool { return tools.IsSource(in) }

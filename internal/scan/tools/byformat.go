@@ -1,4 +1,4 @@
-package compact
+package tools
 
 import (
 	"github.com/pleat/pleat/internal/scan/formats"

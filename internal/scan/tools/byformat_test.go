@@ -1,4 +1,4 @@
-package compact_test
+package tools_test
 
 import (
 	"encoding/json"
@@ -79,7 +79,7 @@ func spelled(n int) string {
 }
 
 func TestFormatFixtures(t *testing.T) {
-	files, err := filepath.Glob("testdata/formats/*/case.json")
+	files, err := filepath.Glob("../testdata/formats/*/case.json")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no fixtures: %v", err)
 	}

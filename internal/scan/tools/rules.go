@@ -1,4 +1,4 @@
-package compact
+package tools
 
 import (
 	"embed"
@@ -10,14 +10,14 @@ import (
 	"github.com/pleat/pleat/internal/scan/rules"
 )
 
-//go:embed rules/*.toml
+//go:embed profiles/*.toml
 var builtinFiles embed.FS
 
 // builtinRules are checked by the tests, not at every start.
 var builtinRules = sync.OnceValue(func() (all []*rules.Rule) {
-	entries, _ := builtinFiles.ReadDir("rules") // embedded files are always there
+	entries, _ := builtinFiles.ReadDir("profiles") // embedded files are always there
 	for _, entry := range entries {
-		data, _ := builtinFiles.ReadFile("rules/" + entry.Name())
+		data, _ := builtinFiles.ReadFile("profiles/" + entry.Name())
 		rule, err := rules.Parse(strings.TrimSuffix(entry.Name(), ".toml"), data)
 		if err != nil {
 			panic(fmt.Sprintf("built-in compactor %s: %v", entry.Name(), err))

@@ -1,4 +1,4 @@
-package compact
+package tools
 
 import (
 	"encoding/json"
@@ -30,7 +30,7 @@ type toolFixture struct {
 
 func readToolFixture(t testing.TB, name string) (f toolFixture) {
 	t.Helper()
-	dir := filepath.Join("testdata", "commands", name)
+	dir := filepath.Join("..", "testdata", "commands", name)
 	data, err := os.ReadFile(filepath.Join(dir, "case.json"))
 	stdout, stdoutErr := os.ReadFile(filepath.Join(dir, "stdout"))
 	stderr, stderrErr := os.ReadFile(filepath.Join(dir, "stderr"))
@@ -43,7 +43,7 @@ func readToolFixture(t testing.TB, name string) (f toolFixture) {
 
 func toolFixtureNames(t testing.TB) (names []string) {
 	t.Helper()
-	entries, err := os.ReadDir(filepath.Join("testdata", "commands"))
+	entries, err := os.ReadDir(filepath.Join("..", "testdata", "commands"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +113,7 @@ func TestBuiltinRulesAreValid(t *testing.T) {
 		}
 	}
 	for _, builtin := range builtinRules() {
-		rule, err := rules.LoadFile(filepath.Join("rules", builtin.Name+".toml"))
+		rule, err := rules.LoadFile(filepath.Join("profiles", builtin.Name+".toml"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,4 +1,4 @@
-package compact_test
+package tools_test
 
 import (
 	"encoding/json"
