@@ -17,7 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/minio/minio-go/v7/pkg/signer"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -77,6 +78,13 @@ func cmdRequests(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(os.Truncate(ts.MkAbs(requestLog), 0))
 }
 
+func logRequest(log, line string) {
+	if f, err := os.OpenFile(log, os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		_, _ = fmt.Fprintln(f, line)
+		_ = f.Close()
+	}
+}
+
 type link struct {
 	kind, log            string
 	target               *url.URL
@@ -87,10 +95,7 @@ type link struct {
 }
 
 func (l *link) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if f, err := os.OpenFile(l.log, os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		_, _ = fmt.Fprintln(f, r.Method, r.URL)
-		_ = f.Close()
-	}
+	logRequest(l.log, r.Method+" "+r.URL.String())
 	switch l.kind {
 	case "silent":
 		<-l.done
@@ -115,7 +120,8 @@ func (l *link) rewrite(r *httputil.ProxyRequest) {
 	}
 	if l.kind == "paged" && r.In.URL.Query().Has("list-type") {
 		r.Out.URL.RawQuery += "&max-keys=1"
-		r.Out = signer.SignV4(*r.Out, l.accessKey, l.secretKey, "", "us-east-1")
+		keys := aws.Credentials{AccessKeyID: l.accessKey, SecretAccessKey: l.secretKey}
+		_ = v4.NewSigner().SignHTTP(r.In.Context(), keys, r.Out, r.In.Header.Get("X-Amz-Content-Sha256"), "s3", "us-east-1", time.Now()) // the server will tell
 	}
 }
 

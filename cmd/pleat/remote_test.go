@@ -7,16 +7,15 @@ import (
 	"fmt"
 	"io"
 	mathrand "math/rand/v2"
-	"net/url"
 	"os"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/klauspost/compress/zstd"
-	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -46,6 +45,7 @@ func remoteParams(dir string, server s3Server) testscript.Params {
 		return setup(env)
 	}
 	params.Cmds["bucket"], params.Cmds["randomfile"] = cmdBucket, cmdRandomFile
+	params.Cmds["fakeaws"], params.Cmds["awscache"] = cmdFakeAWS, cmdAWSCache
 	params.Cmds["link"], params.Cmds["requests"] = cmdLink, cmdRequests
 	return params
 }
@@ -88,17 +88,16 @@ func cmdRandomFile(ts *testscript.TestScript, _ bool, args []string) {
 func cmdBucket(ts *testscript.TestScript, _ bool, args []string) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	endpoint, err := url.Parse(ts.Getenv("S3_URL"))
-	ts.Check(err)
-	client, err := minio.New(endpoint.Host, &minio.Options{
-		Creds: credentials.NewStaticV4(ts.Getenv("AWS_ACCESS_KEY_ID"), ts.Getenv("AWS_SECRET_ACCESS_KEY"), ""),
+	client := s3.New(s3.Options{
+		BaseEndpoint: new(ts.Getenv("S3_URL")), UsePathStyle: true, Region: "us-east-1",
+		Credentials: credentials.NewStaticCredentialsProvider(ts.Getenv("AWS_ACCESS_KEY_ID"), ts.Getenv("AWS_SECRET_ACCESS_KEY"), ""),
 	})
-	ts.Check(err)
 	bucket, folder, _ := strings.Cut(strings.TrimPrefix(ts.Getenv("PLEAT_REMOTE"), "s3://")+"/v1/", "/")
 	list := func(start string) (keys []string) {
-		for object := range client.ListObjectsIter(ctx, bucket, minio.ListObjectsOptions{Prefix: folder + start}) {
-			ts.Check(object.Err)
-			keys = append(keys, object.Key)
+		page, err := client.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &bucket, Prefix: new(folder + start)})
+		ts.Check(err)
+		for _, object := range page.Contents {
+			keys = append(keys, *object.Key)
 		}
 		return keys
 	}
@@ -115,9 +114,9 @@ func cmdBucket(ts *testscript.TestScript, _ bool, args []string) {
 			_, _ = fmt.Fprintln(ts.Stdout(), strings.TrimPrefix(key, folder))
 		}
 	case "cat", "unzstd":
-		object, err := client.GetObject(ctx, bucket, only(args[1]), minio.GetObjectOptions{})
+		object, err := client.GetObject(ctx, &s3.GetObjectInput{Bucket: &bucket, Key: new(only(args[1]))})
 		ts.Check(err)
-		data, err := io.ReadAll(object)
+		data, err := io.ReadAll(object.Body)
 		ts.Check(err)
 		if args[0] == "unzstd" {
 			decoder, _ := zstd.NewReader(nil)
@@ -126,7 +125,8 @@ func cmdBucket(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		_, _ = ts.Stdout().Write(data)
 	case "rm":
-		ts.Check(client.RemoveObject(ctx, bucket, only(args[1]), minio.RemoveObjectOptions{}))
+		_, err := client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &bucket, Key: new(only(args[1]))})
+		ts.Check(err)
 	case "put", "zstd":
 		key, data := folder+args[1], []byte(ts.ReadFile(args[2]))
 		if start, ok := strings.CutSuffix(args[1], "*"); ok {
@@ -136,7 +136,7 @@ func cmdBucket(ts *testscript.TestScript, _ bool, args []string) {
 			encoder, _ := zstd.NewWriter(nil)
 			data = encoder.EncodeAll(data, nil)
 		}
-		_, err := client.PutObject(ctx, bucket, key, bytes.NewReader(data), int64(len(data)), minio.PutObjectOptions{})
+		_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: bytes.NewReader(data)})
 		ts.Check(err)
 	default:
 		ts.Fatalf("unknown action %q", args[0])

@@ -3,200 +3,146 @@ package remote
 import (
 	"cmp"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
-	"gopkg.in/ini.v1"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go/middleware"
 )
 
 // awsSettings are what the AWS variables and shared files say.
 type awsSettings struct {
-	endpoint         *url.URL
-	region, caBundle string
-	source           credentialSource
+	region   string // empty if the bucket has to tell
+	server   server
+	identity *identity
+	client   *s3.Client
 }
 
-// A credentialSource is a link of the AWS credential chain, named for messages.
-type credentialSource string
-
-const (
-	fromEnvironment credentialSource = "AWS_ACCESS_KEY_ID"
-	fromWebIdentity credentialSource = "AWS_WEB_IDENTITY_TOKEN_FILE"
-	fromProfile     credentialSource = "the AWS profile"
-	fromContainer   credentialSource = "the container's role"
-	fromInstance    credentialSource = "the instance's role"
-	fromNowhere     credentialSource = ""
-)
+// firstRegion is where requests go until a bucket has named its own.
+const firstRegion = "us-east-1"
 
 // loadAWS reads the environment and the shared files, and connects nowhere.
 func loadAWS() (awsSettings, error) {
-	p, err := loadProfile()
-	if err != nil {
+	p := new(profile)
+	defer p.close()
+	if err := p.load(); err != nil {
 		return awsSettings{}, err
 	}
-	s := awsSettings{
-		region:   cmp.Or(env("AWS_REGION"), env("AWS_DEFAULT_REGION"), p.keys["region"]),
-		caBundle: cmp.Or(env("AWS_CA_BUNDLE"), p.keys["ca_bundle"]),
-	}
-	if s.source, err = chooseSource(p); err != nil {
+	s := awsSettings{region: cmp.Or(env("AWS_REGION"), env("AWS_DEFAULT_REGION"), p.Region)}
+	client, err := newHTTPClient(cmp.Or(env("AWS_CA_BUNDLE"), p.CustomCABundle))
+	if err != nil {
 		return s, err
 	}
-	// minio-go turns the default into the host of the bucket's region.
-	endpoint := cmp.Or(env("AWS_ENDPOINT_URL_S3"), env("AWS_ENDPOINT_URL"), p.s3Endpoint, p.keys["endpoint_url"], "https://s3.amazonaws.com")
-	s.endpoint, err = url.Parse(endpoint)
-	if err != nil || s.endpoint.Host == "" || strings.Trim(s.endpoint.Path, "/") != "" || s.endpoint.User != nil ||
-		s.endpoint.Scheme != "http" && s.endpoint.Scheme != "https" {
-		return s, fmt.Errorf("the S3 endpoint %q is not a server's address; set AWS_ENDPOINT_URL to one such as https://s3.example.com:9000", endpoint)
+	base := aws.Config{Region: cmp.Or(s.region, firstRegion), ConfigSources: p.sources, HTTPClient: client, Retryer: newRetryer}
+	if s.identity, err = loadIdentity(p, base); err != nil {
+		return s, err
 	}
+	if s.server, err = chooseServer(p); err != nil {
+		return s, err
+	}
+	s.client = s3.NewFromConfig(base, s.server.apply, plainRequests)
 	return s, nil
 }
 
+// env drops the spaces and line ends that a pasted value brings along.
 func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
-// chooseSource returns the first link of the chain that is set up. If that one
-// then fails, so does the request: trying the next would act as someone else.
-func chooseSource(p profile) (credentialSource, error) {
-	switch {
-	case env("AWS_ACCESS_KEY_ID") != "" && env("AWS_SECRET_ACCESS_KEY") != "":
-		return fromEnvironment, nil
-	case env("AWS_ACCESS_KEY_ID") != "" || env("AWS_SECRET_ACCESS_KEY") != "":
-		return "", errors.New("only one of AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY is set; set both or neither")
-	case env("AWS_WEB_IDENTITY_TOKEN_FILE") != "":
-		return fromWebIdentity, nil
-	case !p.found && p.name != defaultProfile:
-		return "", fmt.Errorf("the AWS profile %q does not exist; check AWS_PROFILE", p.name)
-	case p.keys["role_arn"] != "":
-		return "", fmt.Errorf(`the AWS profile %q assumes a role, which pleat cannot; first run: eval "$(aws configure export-credentials --format env)"`, p.name)
-	case cmp.Or(p.keys["aws_access_key_id"], p.keys["sso_session"], p.keys["sso_start_url"], p.keys["credential_process"]) != "":
-		return fromProfile, nil
-	case cmp.Or(env("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI"), env("AWS_CONTAINER_CREDENTIALS_FULL_URI")) != "":
-		return fromContainer, nil
-	case !strings.EqualFold(env("AWS_EC2_METADATA_DISABLED"), "true"):
-		return fromInstance, nil
-	}
-	return fromNowhere, nil
+// A server is where requests go.
+type server struct {
+	endpoint     *url.URL // nil for Amazon's
+	bucketInPath bool     // and not in the host
 }
 
-// metadataTimeout is the AWS SDKs' default. Off EC2, nothing answers at all.
-const metadataTimeout = time.Second
-
-func (s credentialSource) credentials() *credentials.Credentials {
-	switch s {
-	case fromEnvironment:
-		return credentials.NewStaticV4(env("AWS_ACCESS_KEY_ID"), env("AWS_SECRET_ACCESS_KEY"), env("AWS_SESSION_TOKEN"))
-	case fromProfile:
-		return credentials.NewFileAWSCredentials("", "")
-	case fromWebIdentity, fromContainer:
-		return credentials.NewIAM("") // it tells the two apart by the same variables
-	case fromInstance:
-		return credentials.New(&instanceRole{IAM: credentials.IAM{
-			Endpoint: strings.TrimSuffix(env("AWS_EC2_METADATA_SERVICE_ENDPOINT"), "/"),
-			Client:   &http.Client{Timeout: metadataTimeout, Transport: &http.Transport{}}, // never through a proxy
-		}})
+func chooseServer(p *profile) (server, error) {
+	style := strings.ToLower(cmp.Or(p.addressingStyle(), "auto"))
+	if !slices.Contains([]string{"auto", "path", "virtual"}, style) {
+		return server{}, fmt.Errorf("the AWS profile %q has the addressing_style %q; write auto, path or virtual", p.name, style)
 	}
-	return credentials.NewStaticV4("", "", "")
-}
-
-// An instanceRole that is not there gives unsigned requests, which a public
-// bucket takes. It is asked once, or every request off EC2 would wait for it.
-type instanceRole struct {
-	credentials.IAM
-	found, absent bool
-}
-
-func (r *instanceRole) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {
-	keys, err := r.IAM.RetrieveWithCredContext(cc)
-	if r.found = r.found || err == nil; !r.found {
-		r.absent = true
-		return credentials.Value{SignerType: credentials.SignatureAnonymous}, nil
+	text := p.endpoint("s3")
+	if text == "" {
+		return server{bucketInPath: style == "path"}, nil
 	}
-	return keys, err
-}
-
-func (r *instanceRole) IsExpired() bool { return !r.absent && r.IAM.IsExpired() }
-
-func (s awsSettings) newClient() (*minio.Client, error) {
-	secure := s.endpoint.Scheme == "https"
-	transport, err := minio.DefaultTransport(secure)
-	if err != nil {
-		return nil, err
-	}
-	transport.ResponseHeaderTimeout, transport.TLSHandshakeTimeout = 0, 0 // the watchdog is the one time limit
-	if secure && s.caBundle != "" {
-		transport.TLSClientConfig.RootCAs = x509.NewCertPool()
-		if pem, err := os.ReadFile(s.caBundle); err != nil || !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("no certificate can be read from %s; check AWS_CA_BUNDLE", s.caBundle)
+	endpoint, err := url.Parse(text)
+	if err != nil || !isServer(endpoint) {
+		if at := strings.LastIndex(text, "@"); at >= 0 {
+			text = "…" + text[at:] // a password may come before it
 		}
+		return server{}, fmt.Errorf("the S3 endpoint %q is not a server's address; set AWS_ENDPOINT_URL to one such as https://s3.example.com:9000", text)
 	}
-	const tries = 3 // as in the AWS SDKs; minio-go's ten take seconds to report a server that is down
-	return minio.New(s.endpoint.Host, &minio.Options{
-		Creds: s.source.credentials(), Secure: secure, Region: s.region, Transport: transport, MaxRetries: tries,
+	if style == "auto" {
+		return server{endpoint, !wantsBucketInHost(endpoint.Hostname())}, nil
+	}
+	return server{endpoint, style == "path"}, nil
+}
+
+func (s server) String() string {
+	if s.endpoint == nil {
+		return "Amazon S3"
+	}
+	return s.endpoint.Host
+}
+
+func (s server) apply(o *s3.Options) {
+	o.BaseEndpoint, o.UsePathStyle = nil, s.bucketInPath
+	if s.endpoint != nil {
+		o.BaseEndpoint = new(s.endpoint.String())
+		// These choose among Amazon's servers, and the SDK refuses them beside a named one.
+		o.EndpointOptions.UseDualStackEndpoint, o.EndpointOptions.UseFIPSEndpoint = aws.DualStackEndpointStateDisabled, aws.FIPSEndpointStateDisabled
+	}
+}
+
+func isServer(u *url.URL) bool {
+	isWeb := u.Scheme == "http" || u.Scheme == "https"
+	return isWeb && u.Host != "" && u.User == nil && u.RawQuery == "" && u.Fragment == ""
+}
+
+// wantsBucketInHost is true of Amazon, where only such a name leads to the
+// bucket's region, and of Alibaba Cloud, which takes nothing else.
+func wantsBucketInHost(host string) bool {
+	return slices.ContainsFunc([]string{".amazonaws.com", ".amazonaws.com.cn", ".aliyuncs.com"}, func(domain string) bool {
+		return strings.HasSuffix(strings.ToLower(host), domain)
 	})
 }
 
-// A profile is one section of the shared config and credentials files, merged.
-type profile struct {
-	name       string
-	found      bool
-	keys       map[string]string
-	s3Endpoint string // from the services section that it names
+// plainRequests leaves out what servers other than Amazon's refuse: the newer
+// checksums, which a blob's hash makes needless, and a signed Accept-Encoding,
+// which Google's proxies rewrite.
+func plainRequests(o *s3.Options) {
+	o.RequestChecksumCalculation, o.ResponseChecksumValidation = aws.RequestChecksumCalculationWhenRequired, aws.ResponseChecksumValidationWhenRequired
+	o.APIOptions = append(o.APIOptions, func(stack *middleware.Stack) error {
+		_, _ = stack.Finalize.Remove("DisableAcceptEncodingGzip") // not every request has it
+		return nil
+	})
 }
 
-const defaultProfile = "default"
-
-func loadProfile() (profile, error) {
-	p := profile{name: cmp.Or(env("AWS_PROFILE"), defaultProfile), keys: map[string]string{}}
-	config, err := loadSharedFile("AWS_CONFIG_FILE", "config")
-	if err != nil {
-		return p, err
-	}
-	secrets, err := loadSharedFile("AWS_SHARED_CREDENTIALS_FILE", "credentials")
-	if err != nil {
-		return p, err
-	}
-	if p.name == defaultProfile {
-		p.merge(config, defaultProfile)
-	}
-	p.merge(config, "profile "+p.name)
-	p.merge(secrets, p.name)
-	for _, line := range config.Section("services " + p.keys["services"]).Key("s3").NestedValues() {
-		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "endpoint_url" {
-			p.s3Endpoint = strings.TrimSpace(value)
+func newHTTPClient(caBundle string) (*awshttp.BuildableClient, error) {
+	var authorities *x509.CertPool // nil means the system's
+	if caBundle != "" {
+		authorities = x509.NewCertPool()
+		if pem, err := os.ReadFile(caBundle); err != nil || !authorities.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("no certificate can be read from %s; check AWS_CA_BUNDLE", caBundle)
 		}
 	}
-	return p, nil
+	return awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
+		t.TLSClientConfig.RootCAs = authorities
+		t.TLSHandshakeTimeout = 0 // the watchdog is the one time limit
+		t.DisableCompression = true
+	}), nil
 }
 
-func (p *profile) merge(file *ini.File, name string) {
-	if section, err := file.GetSection(name); err == nil {
-		p.found = true
-		for _, key := range section.Keys() {
-			p.keys[key.Name()] = key.Value()
-		}
-	}
-}
-
-func loadSharedFile(variable, name string) (*ini.File, error) {
-	path := env(variable)
-	if path == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return ini.Empty(), nil
-		}
-		path = filepath.Join(home, ".aws", name)
-	}
-	file, err := ini.LoadSources(ini.LoadOptions{Loose: true, AllowNestedValues: true, InsensitiveKeys: true}, path)
-	if err != nil {
-		// Not the parser's message, which quotes the line, and that may be a key.
-		return nil, fmt.Errorf("%s is not a readable AWS settings file; check it with: aws configure list", path)
-	}
-	return file, nil
+// newRetryer makes the SDK's three tries, but its pauses would take seconds to report a server that is down.
+func newRetryer() aws.Retryer {
+	return retry.NewStandard(func(o *retry.StandardOptions) {
+		o.Backoff = retry.BackoffDelayerFunc(func(try int, _ error) (time.Duration, error) {
+			return time.Duration(try) * 200 * time.Millisecond, nil
+		})
+	})
 }

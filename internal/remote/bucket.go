@@ -3,15 +3,16 @@ package remote
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"github.com/minio/minio-go/v7"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/pleat/pleat/cas"
 )
@@ -20,8 +21,9 @@ import (
 type bucket struct {
 	address
 	aws     awsSettings
-	client  *minio.Client
 	timeout time.Duration
+	// learntRegion is the one that the bucket named, if the settings name none.
+	learntRegion atomic.Pointer[string]
 }
 
 func openBucket(remote string, timeout time.Duration) (*bucket, error) {
@@ -30,44 +32,35 @@ func openBucket(remote string, timeout time.Duration) (*bucket, error) {
 	if b.address, err = parseAddress(remote); err != nil {
 		return nil, err
 	}
-	if b.aws, err = loadAWS(); err != nil {
-		return nil, err
-	}
-	b.client, err = b.aws.newClient()
+	b.aws, err = loadAWS()
 	return b, err
 }
 
-// call makes a request, and words its failure for the user.
-func call[T any](b *bucket, request func(context.Context, *watchdog) (T, error)) (T, error) {
-	value, err := watch(b.timeout, func(ctx context.Context, dog *watchdog) (none T, _ error) {
-		if _, err := b.client.GetCreds(); err != nil {
-			return none, credentialsError{err}
-		}
-		return request(ctx, dog)
-	})
-	if err != nil && !errors.Is(err, cas.ErrTooLarge) {
-		err = unavailableError{b.explain(err)}
-	}
-	return value, err
-}
+func (b *bucket) key(o object) *string { return new(b.folder() + o.name()) }
 
 // find returns the objects of the one digest that starts with ref, a blob first.
 func (b *bucket) find(ref cas.Ref) ([]object, error) {
-	found, err := call(b, func(ctx context.Context, _ *watchdog) (found []object, _ error) {
-		options := minio.ListObjectsOptions{Prefix: b.folder() + ref.String(), FetchOwner: new(false)}
-		for listed := range b.client.ListObjectsIter(ctx, b.bucket, options) {
-			if listed.Err != nil {
-				return nil, listed.Err
+	found, err := call(b, func(ctx context.Context, client *s3.Client, _ *exchange) (found []object, _ error) {
+		pages := s3.NewListObjectsV2Paginator(client, &s3.ListObjectsV2Input{Bucket: &b.bucket, Prefix: new(b.folder() + ref.String()), Delimiter: new("/")})
+		for pages.HasMorePages() {
+			page, err := pages.NextPage(ctx)
+			if err != nil {
+				return nil, err
 			}
-			o, ok := parseObject(strings.TrimPrefix(listed.Key, b.folder()))
-			switch {
-			case !ok || !strings.HasPrefix(o.name(), ref.String()):
-			case len(found) > 0 && o.digest != found[0].digest:
-				return []object{found[0], o}, nil // the other pages cannot make it less ambiguous
-			case o.suffix == blobSuffix:
-				found = append([]object{o}, found...)
-			default:
-				found = append(found, o)
+			if page.Name == nil && page.IsTruncated == nil {
+				return nil, errNotS3
+			}
+			for _, listed := range page.Contents {
+				o, ok := parseObject(strings.TrimPrefix(aws.ToString(listed.Key), b.folder()))
+				switch {
+				case !ok || !strings.HasPrefix(o.name(), ref.String()):
+				case len(found) > 0 && o.digest != found[0].digest:
+					return []object{found[0], o}, nil // the other pages cannot make it less ambiguous
+				case o.suffix == blobSuffix:
+					found = append([]object{o}, found...)
+				default:
+					found = append(found, o)
+				}
 			}
 		}
 		return found, nil
@@ -85,7 +78,7 @@ func (b *bucket) find(ref cas.Ref) ([]object, error) {
 
 // sizeKey is metadata that repeats an object's size. One that something else
 // overwrote or cut short no longer matches it, so the next push replaces it.
-const sizeKey = "Pleat-Size"
+const sizeKey = "pleat-size"
 
 // A presence is what is known of an object without reading it.
 type presence struct {
@@ -94,78 +87,65 @@ type presence struct {
 }
 
 func (b *bucket) stat(o object) (presence, error) {
-	return call(b, func(ctx context.Context, _ *watchdog) (presence, error) {
-		info, err := b.client.StatObject(ctx, b.bucket, b.folder()+o.name(), minio.StatObjectOptions{})
+	return call(b, func(ctx context.Context, client *s3.Client, _ *exchange) (presence, error) {
+		info, err := client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.bucket, Key: b.key(o)})
+		switch status := statusOf(err); {
 		// A refusal has no body here, and credentials that may only write get one too. The upload will tell.
-		if status := minio.ToErrorResponse(err).StatusCode; status >= http.StatusBadRequest && status <= http.StatusNotFound {
+		case status >= http.StatusBadRequest && status <= http.StatusNotFound:
 			return presence{}, nil
+		case err != nil:
+			return presence{}, err
+		case info.LastModified == nil:
+			return presence{}, errNotS3
 		}
-		return presence{true, info.UserMetadata[sizeKey] == strconv.FormatInt(info.Size, 10), time.Since(info.LastModified)}, err
+		return presence{true, info.Metadata[sizeKey] == strconv.FormatInt(aws.ToInt64(info.ContentLength), 10), time.Since(*info.LastModified)}, nil
 	})
 }
 
 // put writes an object in one request, so that it appears whole or not at all.
 func (b *bucket) put(o object, content []byte, progress Progress) error {
-	_, err := call(b, func(ctx context.Context, dog *watchdog) (minio.UploadInfo, error) {
-		body := &upload{content: bytes.NewReader(content), dog: dog, progress: progress}
-		return b.client.PutObject(ctx, b.bucket, b.folder()+o.name(), body, int64(len(content)), minio.PutObjectOptions{
-			DisableMultipart: true, UserMetadata: map[string]string{sizeKey: strconv.Itoa(len(content))},
+	_, err := call(b, func(ctx context.Context, client *s3.Client, e *exchange) (*s3.PutObjectOutput, error) {
+		e.progress = progress
+		return client.PutObject(ctx, &s3.PutObjectInput{
+			Bucket: &b.bucket, Key: b.key(o), Body: bytes.NewReader(content), Metadata: map[string]string{sizeKey: strconv.Itoa(len(content))},
 		})
 	})
 	return err
 }
 
-// An upload is a request body that reports how far it has been read.
-type upload struct {
-	content  *bytes.Reader
-	dog      *watchdog
-	progress Progress
-}
-
-func (u *upload) Read(p []byte) (int, error) {
-	n, err := io.TeeReader(u.content, u.dog).Read(p)
-	if u.progress != nil {
-		u.progress(u.content.Size()-int64(u.content.Len()), u.content.Size())
-	}
-	return n, err
-}
-
-// Seek lets a failed request be sent again.
-func (u *upload) Seek(offset int64, whence int) (int64, error) { return u.content.Seek(offset, whence) }
-
 // get returns an object, or cas.ErrTooLarge if it has more than limit bytes.
 func (b *bucket) get(o object, limit int64) ([]byte, error) {
-	return call(b, func(ctx context.Context, dog *watchdog) ([]byte, error) {
-		body, info, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.bucket, b.folder()+o.name(), minio.GetObjectOptions{})
+	return call(b, func(ctx context.Context, client *s3.Client, e *exchange) ([]byte, error) {
+		reply, err := client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.bucket, Key: b.key(o)})
 		if err != nil {
 			return nil, err
 		}
-		defer func() { _ = body.Close() }()
-		if info.Size > limit {
+		defer func() { _ = reply.Body.Close() }()
+		if aws.ToInt64(reply.ContentLength) > limit {
 			return nil, cas.ErrTooLarge
 		}
-		return io.ReadAll(io.TeeReader(io.LimitReader(body, limit), dog))
+		return io.ReadAll(io.TeeReader(io.LimitReader(reply.Body, limit), e.dog))
 	})
 }
 
 // getRun returns the run in a blob's header, without the rest of the object.
 func (b *bucket) getRun(d cas.Digest) (cas.Run, error) {
-	return call(b, func(ctx context.Context, dog *watchdog) (cas.Run, error) {
-		var options minio.GetObjectOptions
-		_ = options.SetRange(0, headBytes-1) // a valid range
-		body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.bucket, b.folder()+object{d, blobSuffix}.name(), options)
+	return call(b, func(ctx context.Context, client *s3.Client, e *exchange) (cas.Run, error) {
+		reply, err := client.GetObject(ctx, &s3.GetObjectInput{
+			Bucket: &b.bucket, Key: b.key(object{d, blobSuffix}), Range: new(fmt.Sprintf("bytes=0-%d", headBytes-1)),
+		})
 		if err != nil {
 			return cas.Run{}, err
 		}
-		defer func() { _ = body.Close() }()
-		head, err := io.ReadAll(io.TeeReader(io.LimitReader(body, headBytes), dog))
+		defer func() { _ = reply.Body.Close() }()
+		head, err := io.ReadAll(io.TeeReader(io.LimitReader(reply.Body, headBytes), e.dog))
 		return decodeRun(head), err
 	})
 }
 
 func (b *bucket) remove(o object) error {
-	_, err := call(b, func(ctx context.Context, _ *watchdog) (struct{}, error) {
-		return struct{}{}, b.client.RemoveObject(ctx, b.bucket, b.folder()+o.name(), minio.RemoveObjectOptions{})
+	_, err := call(b, func(ctx context.Context, client *s3.Client, _ *exchange) (*s3.DeleteObjectOutput, error) {
+		return client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &b.bucket, Key: b.key(o)})
 	})
 	return err
 }
