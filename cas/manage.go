@@ -78,8 +78,7 @@ func (s *Store) Replace(old Digest, data []byte) (Digest, error) {
 		lastUse = existing.ModTime()
 	}
 	// No limits: masking can lengthen a blob, and a rewrite must evict nothing.
-	unlimited := Store{root: s.root, archive: s.archive, now: s.now}
-	if _, err := unlimited.Put(data); err != nil {
+	if _, err := s.unlimited().Put(data); err != nil {
 		return Digest{}, err
 	}
 	if err := s.inherit(d, old); err != nil {
@@ -91,6 +90,8 @@ func (s *Store) Replace(old Digest, data []byte) (Digest, error) {
 	}
 	return d, s.removeFiles(old)
 }
+
+func (s *Store) unlimited() *Store { return &Store{root: s.root, archive: s.archive, now: s.now} }
 
 func (s *Store) inherit(d, old Digest) error {
 	if s.marked(old, pinSuffix) {

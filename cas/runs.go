@@ -19,7 +19,22 @@ type Run struct {
 	Exit    *int      `json:"exit_code,omitempty"` // nil when unknown
 	// Dropped counts the bytes that a capture cap cut from the middle.
 	Dropped int64 `json:"dropped_bytes,omitempty"`
+	// State is empty when the output is all that the command printed.
+	State RunState `json:"state,omitempty"`
+	// Spool is the ref that the output had while the command ran, and Sibling that of its other stream.
+	Spool   Ref `json:"spool,omitzero"`
+	Sibling Ref `json:"sibling,omitzero"`
 }
+
+// A RunState says why an output is not all that its command printed.
+type RunState string
+
+// The states of a run.
+const (
+	Running RunState = "running"
+	Killed  RunState = "killed" // the process that kept the output died
+	Cut     RunState = "cut"    // reading stopped before the output ended
+)
 
 // maxRunsBytes bounds the record of a command that is polled all day.
 const maxRunsBytes = 32 << 10

@@ -66,11 +66,13 @@ func (s *Store) sweep(spare Digest, wait bool) (Swept, error) {
 	} else if locked, err := lock.TryLock(); !locked {
 		return Swept{}, err
 	}
+	s.Salvage()
 	// Reset first, so that what others put during the walk is still counted.
 	// On a full disk that fails, and evicting is all the more useful.
 	_ = s.resetUsage(0)
 	w := sweeper{Store: s, started: s.now()}
 	w.sweepTemp(wait)
+	w.result.KeptBytes += treeBytes(s.spoolDir(Ref{}))
 	eachFile(s.CacheDir(), func(path string, info fs.FileInfo) {
 		w.add(item{cacheFile: path, bytes: info.Size(), lastUse: info.ModTime()}, path, true)
 	})
@@ -113,9 +115,9 @@ func ownerEnded(name string) bool {
 }
 
 // older also holds for a time far in the future, which a clock set back leaves.
-func (w *sweeper) older(path string, age time.Duration) bool {
+func (s *Store) older(path string, age time.Duration) bool {
 	info, err := os.Lstat(path)
-	return err == nil && w.started.Sub(info.ModTime()).Abs() > age
+	return err == nil && s.now().Sub(info.ModTime()).Abs() > age
 }
 
 func (w *sweeper) survey(d Digest, suffixes []string, spared bool) {

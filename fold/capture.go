@@ -2,9 +2,8 @@ package fold
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"io"
-	"unicode/utf8"
 
 	"github.com/pleat/pleat/internal/text/buffer"
 	"github.com/pleat/pleat/redact"
@@ -54,7 +53,7 @@ type Capture struct {
 func NewCapture(redactor *redact.Redactor, limit int, live io.Writer) *Capture {
 	c := &Capture{kept: headAndTail{limit: limit, live: live}}
 	if limit > 0 {
-		c.kept.limit = max(limit, 4*noteBytes)
+		c.kept.limit = max(limit, 4*buffer.NoteBytes)
 	}
 	c.redacting = orBuiltIn(redactor).NewWriter(&c.kept)
 	return c
@@ -76,6 +75,22 @@ func (c *Capture) Peek(offset int) []byte {
 	return append(complete[offset:len(complete):len(complete)], pending...)
 }
 
+// Pending returns what is safe to show of the text that redaction still holds
+// back, such as a prompt. It follows all that ReadAt can return.
+func (c *Capture) Pending() []byte { return c.redacting.Pending() }
+
+// ReadAt reads the redacted output so far, by its offsets before any cut. It
+// fails at bytes that the limit has dropped.
+func (c *Capture) ReadAt(p []byte, offset int64) (int, error) { return c.kept.readAt(p, offset) }
+
+// Snapshot returns a copy of the output so far, with what is pending. The capture goes on.
+func (c *Capture) Snapshot() Original {
+	kept := c.kept
+	kept.data = bytes.Clone(kept.data)
+	data, dropped := kept.join()
+	return Original{data: append(data, c.Pending()...), masked: c.redacting.Masked(), dropped: dropped}
+}
+
 // Finish ends the capture.
 func (c *Capture) Finish() Original {
 	_ = c.redacting.Close() // it only fails when headAndTail does, which is never
@@ -91,9 +106,6 @@ type headAndTail struct {
 	total int64
 	live  io.Writer
 }
-
-// noteBytes is the room for the line that says what was dropped.
-const noteBytes = 80
 
 func (h *headAndTail) Write(p []byte) (int, error) {
 	written := len(p)
@@ -129,38 +141,27 @@ func (h *headAndTail) join() (data []byte, dropped int64) {
 	}
 	ring := h.data[h.limit/2:]
 	tail := append(bytes.Clone(ring[h.next:]), ring[:h.next]...)
-	head := h.data[:h.limit/2-noteBytes]
-	head, tail = head[:lastBreak(head)], tail[firstBreak(tail):]
-	dropped = h.total - int64(len(head)+len(tail))
-	if !bytes.HasSuffix(head, []byte("\n")) {
-		head = append(head, '\n')
-	}
-	head = fmt.Appendf(head, "[pleat: %d bytes dropped here, past the capture limit]\n", dropped)
-	return append(head, tail...), dropped
+	return buffer.JoinEnds(h.data[:h.limit/2-buffer.NoteBytes], tail, h.total)
 }
 
-// breakSearch is how far a cut moves to fall between lines, not just characters.
-const breakSearch = 4096
-
-func lastBreak(head []byte) int {
-	from := max(0, len(head)-breakSearch)
-	if i := bytes.LastIndexByte(head[from:], '\n'); i >= 0 {
-		return from + i + 1
+func (h *headAndTail) readAt(p []byte, offset int64) (n int, err error) {
+	half := int64(h.limit / 2)
+	for at := offset; n < len(p); at = offset + int64(n) {
+		held := h.data
+		switch ring := int64(len(h.data)) - half; {
+		case at >= h.total:
+			return n, io.EOF
+		case h.total <= int64(len(h.data)):
+			held = held[at:]
+		case at < half:
+			held = held[at:half]
+		case at < h.total-ring:
+			return n, errors.New("these bytes were dropped at the capture limit")
+		default:
+			held = held[half+(at-half)%ring:]
+			held = held[:min(int64(len(held)), h.total-at)]
+		}
+		n += copy(p[n:], held)
 	}
-	end := len(head) - 1
-	for end > len(head)-utf8.UTFMax && !utf8.RuneStart(head[end]) {
-		end--
-	}
-	return end
-}
-
-func firstBreak(tail []byte) int {
-	if i := bytes.IndexByte(tail[:min(len(tail)/2, breakSearch)], '\n'); i >= 0 {
-		return i + 1
-	}
-	start := 0
-	for start < utf8.UTFMax-1 && !utf8.RuneStart(tail[start]) {
-		start++
-	}
-	return start
+	return n, nil
 }

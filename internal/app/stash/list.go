@@ -16,9 +16,11 @@ type Item struct {
 }
 
 // List returns the blobs of every local store, the most recently used first.
+// The outputs of killed runs are among them; for the rest, see [Stash.Unfinished].
 func (s *Stash) List() ([]Item, error) {
 	var items []Item
 	for _, store := range s.Stores() {
+		store.Salvage()
 		entries, err := store.List()
 		if err != nil && !errors.Is(err, syscall.ENOTDIR) {
 			return nil, err

@@ -34,10 +34,28 @@ type Location struct {
 // Ref returns the short ref of the blob.
 func (l Location) Ref() cas.Ref { return l.Store.Ref(l.Digest) }
 
-// A Blob is a verified blob and its place.
+// A Blob is a verified blob and its place or, with no Store, what a spool holds now.
 type Blob struct {
 	Location
 	Data []byte
+	// Spooled is the run that the ref named, if that was the ref of a spool.
+	Spooled cas.Run
+}
+
+// Ref returns the short ref of the blob or spool; zero if it is neither.
+func (b Blob) Ref() cas.Ref {
+	if b.Store == nil {
+		return b.Spooled.Spool
+	}
+	return b.Location.Ref()
+}
+
+// LastRun returns the run that the ref named or, failing that, the latest.
+func (b Blob) LastRun() cas.Run {
+	if b.Store == nil || !b.Spooled.Spool.IsZero() {
+		return b.Spooled
+	}
+	return b.Location.LastRun()
 }
 
 // Open returns the stash whose main store is in dir.
@@ -65,21 +83,29 @@ func (s *Stash) Stores() []*cas.Store {
 }
 
 // Put stores data in the main store or, failing that, in the temp store.
-func (s *Stash) Put(data []byte) (Location, error) {
+func (s *Stash) Put(data []byte) (location Location, err error) {
+	err = s.inWritable(func(store *cas.Store) error {
+		digest, err := store.Put(data)
+		if err == nil {
+			location = Location{store, digest}
+		}
+		return err
+	})
+	return location, err
+}
+
+// inWritable calls write with the main store and, if that fails, with the temp store.
+func (s *Stash) inWritable(write func(*cas.Store) error) error {
 	err := errors.New("no cache folder is known")
 	if s.main != nil {
-		var digest cas.Digest
-		if digest, err = s.main.Put(data); err == nil {
-			return Location{s.main, digest}, nil
+		if err = write(s.main); err == nil {
+			return nil
 		}
 	}
-	if os.MkdirAll(s.tempDir, 0o700) == nil && isPrivateDir(s.tempDir) {
-		temp := cas.Open(s.tempDir, s.limits)
-		if digest, err := temp.Put(data); err == nil {
-			return Location{temp, digest}, nil
-		}
+	if os.MkdirAll(s.tempDir, 0o700) == nil && isPrivateDir(s.tempDir) && write(cas.Open(s.tempDir, s.limits)) == nil {
+		return nil
 	}
-	return Location{}, fmt.Errorf("%w; set PLEAT_STASH_DIR to a writable folder", err)
+	return fmt.Errorf("%w; set PLEAT_STASH_DIR to a writable folder", err)
 }
 
 // Locate finds a ref, as typed, in the local stores, without reading the blob.
@@ -90,6 +116,10 @@ func (s *Stash) Locate(typed string) (Location, error) {
 	}
 	failure := unknown(ref)
 	for _, store := range s.Stores() {
+		store.Salvage()
+		if spools := store.Spools(ref); len(spools) == 1 && spools[0].Run.State == cas.Running {
+			return Location{}, StillRunning(ref)
+		}
 		digest, err := store.Resolve(ref)
 		if err == nil {
 			return Location{store, digest}, nil
@@ -108,7 +138,8 @@ func (s *Stash) Get(typed string) (Blob, error) {
 	failure := unknown(ref)
 	var sources []func(cas.Ref) (Blob, error)
 	for _, store := range s.Stores() {
-		sources = append(sources, From(store))
+		// A run that ends makes its blob before it removes its spool, so one of the two has it.
+		sources = append(sources, spoolsOf(store), From(store))
 	}
 	for _, source := range append(sources, s.Elsewhere...) {
 		blob, err := source(ref)
@@ -134,7 +165,7 @@ func From(store *cas.Store) func(cas.Ref) (Blob, error) {
 			return Blob{}, err
 		}
 		data, err := store.Get(digest)
-		return Blob{Location{store, digest}, data}, err
+		return Blob{Location: Location{store, digest}, Data: data, Spooled: spooledRun(store, digest, ref)}, err
 	}
 }
 
