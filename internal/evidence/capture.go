@@ -103,7 +103,7 @@ func (s *Session) run(c Capture, output *spool) (Receipt, child.Result) {
 	}
 	var result child.Result
 	receipt.Redactions = output.fill(c.outputRedactor(), func(w io.Writer) {
-		result = child.Run(child.Command{Argv: c.Argv, Stdin: c.Stdin, Stdout: w})
+		result = child.Run(child.Command{Argv: c.Argv, Stdin: c.Stdin, Stdout: w, Tied: true})
 	})
 	signal.Stop(stopped)
 	// A command that is told to stop may still exit 0. No receipt may vouch for that.

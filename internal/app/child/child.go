@@ -10,7 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"sync"
+	"runtime"
 	"time"
 )
 
@@ -23,6 +23,8 @@ type Command struct {
 	Stdout, Stderr io.Writer
 	// Started, if set, is called once the process exists.
 	Started func(pid int)
+	// Tied ends the command if this process is killed, on Linux.
+	Tied bool
 }
 
 // A Result says how a command ended.
@@ -33,6 +35,9 @@ type Result struct {
 	Duration time.Duration
 	// StartErr says why the program never ran, if it did not.
 	StartErr error
+	// StdoutHeld and StderrHeld say that a background process still had that stream
+	// open when reading stopped. What it prints from then on is discarded.
+	StdoutHeld, StderrHeld bool
 }
 
 // Statuses of a program that never ran.
@@ -41,15 +46,16 @@ const (
 	NotFound    = 127
 )
 
-// lingerTime is how long output is awaited after the command has exited, when
-// a background process still holds its pipe.
-const lingerTime = 200 * time.Millisecond
-
-// Run runs c and waits for it, but not for what it left in the background.
+// Run runs c and waits for it. It waits only briefly for what c left in the background.
 func Run(c Command) Result {
 	signals := make(chan os.Signal, 8)
-	notify(signals)
+	Notify(signals)
 	defer signal.Stop(signals)
+	if c.Tied {
+		// The kernel ties a process to the thread that started it.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+	}
 
 	pipes, err := openPipes(c.Stdout, c.Stderr)
 	if err != nil {
@@ -60,26 +66,27 @@ func Run(c Command) Result {
 	for _, p := range pipes {
 		_ = p.write.Close()
 	}
-	var draining sync.WaitGroup
 	for _, p := range pipes {
-		draining.Go(p.drain)
+		go p.drain()
 	}
 	if err != nil {
-		draining.Wait()
+		awaitLateOutput(pipes, nil)
 		return startFailure(c.Argv[0], err)
 	}
 	if c.Started != nil {
 		c.Started(cmd.Process.Pid)
 	}
-	exited := make(chan struct{})
-	go relay(signals, cmd, exited)
+	exited, relayed := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(relayed)
+		relay(signals, cmd.Process, exited)
+	}()
 	_ = cmd.Wait() // the status is in ProcessState
 	close(exited)
 	result := Result{Status: statusOf(cmd.ProcessState), Duration: time.Since(began)}
-	for _, p := range pipes {
-		p.commandExited()
-	}
-	draining.Wait()
+	<-relayed
+	awaitLateOutput(pipes, signals)
+	result.StdoutHeld, result.StderrHeld = pipes[0].held, pipes[len(pipes)-1].held
 	return result
 }
 
@@ -93,6 +100,9 @@ func start(c Command, pipes []*pipe) (*exec.Cmd, error) {
 		if c.Stdin != nil {
 			cmd.Stdin = c.Stdin
 		}
+		if c.Tied {
+			tie(cmd)
+		}
 		return cmd, cmd.Start()
 	}
 	cmd, err := launch(c.Argv)
@@ -100,17 +110,6 @@ func start(c Command, pipes []*pipe) (*exec.Cmd, error) {
 		return launch(append([]string{"/bin/sh", cmd.Path}, c.Argv[1:]...))
 	}
 	return cmd, err
-}
-
-func relay(signals <-chan os.Signal, cmd *exec.Cmd, exited <-chan struct{}) {
-	for {
-		select {
-		case sig := <-signals:
-			forward(cmd.Process, sig)
-		case <-exited:
-			return
-		}
-	}
 }
 
 func startFailure(program string, err error) Result {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"strconv"
 	"syscall"
 	"time"
@@ -23,41 +22,16 @@ func Shell(script string) []string {
 	return []string{"/bin/sh", "-c", script}
 }
 
-func notify(signals chan<- os.Signal) {
-	for _, sig := range []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGUSR1, unix.SIGUSR2} {
-		// Under nohup, the command must inherit the ignoring.
-		if !signal.Ignored(sig) {
-			signal.Notify(signals, sig)
-		}
+// ReaderLeft reports whether f is a pipe, socket or terminal that nobody reads any more.
+func ReaderLeft(f *os.File) (left bool) {
+	if conn, err := f.SyscallConn(); err == nil {
+		_ = conn.Control(func(fd uintptr) {
+			polled := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLOUT}}
+			_, err := unix.Poll(polled, 0)
+			left = err == nil && polled[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0
+		})
 	}
-}
-
-// forward passes sig on. The command stays in pleat's process group, so that it
-// can read the terminal and dies with the group; a key press thus reaches it
-// directly, and must not reach it twice.
-func forward(process *os.Process, sig os.Signal) {
-	if (sig == unix.SIGINT || sig == unix.SIGQUIT) && typedAtTerminal() {
-		return
-	}
-	// A shell passes no signal on: it would wait for its job, or orphan it.
-	jobs := shellJobs(process.Pid)
-	_ = process.Signal(sig)
-	if number, ok := sig.(syscall.Signal); ok && sig != unix.SIGUSR1 && sig != unix.SIGUSR2 {
-		for _, job := range jobs {
-			_ = unix.Kill(job, number)
-		}
-	}
-}
-
-// typedAtTerminal reports whether pleat is the foreground job of an interactive
-// shell, which gives each job a process group of its own.
-func typedAtTerminal() bool {
-	for _, f := range []*os.File{os.Stdin, os.Stderr} {
-		if group, err := unix.IoctlGetInt(int(f.Fd()), unix.TIOCGPGRP); err == nil {
-			return int32(group) == int32(os.Getpid())
-		}
-	}
-	return false
+	return left
 }
 
 func statusOf(state *os.ProcessState) int {
@@ -93,7 +67,7 @@ func drainBuffered(pipe *os.File, sink io.Writer, buffer []byte) (ended bool) {
 // left running would die of SIGPIPE at its next log line.
 func discardRest(pipe *os.File) {
 	_ = unix.SetNonblock(int(pipe.Fd()), false)
-	cat := exec.Command("cat")
+	cat := newCat()
 	cat.Stdin = pipe
 	_ = Detach(cat)
 }

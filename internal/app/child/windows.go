@@ -21,17 +21,29 @@ func Shell(script string) []string {
 	return []string{cmp.Or(os.Getenv("COMSPEC"), "cmd.exe"), "/c", script}
 }
 
-func notify(signals chan<- os.Signal) { signal.Notify(signals, os.Interrupt) }
+// Notify catches the signals that are meant for the command.
+func Notify(signals chan<- os.Signal) { signal.Notify(signals, os.Interrupt) }
 
-// forward has nothing to do: the console sends Ctrl-C to all its processes.
-func forward(*os.Process, os.Signal) {}
+// relay has nothing to pass on: the console sends Ctrl-C to all its processes.
+func relay(signals <-chan os.Signal, _ *os.Process, exited <-chan struct{}) {
+	for {
+		select {
+		case <-signals:
+		case <-exited:
+			return
+		}
+	}
+}
+
+// ReaderLeft is false: here only a write finds out.
+func ReaderLeft(*os.File) bool { return false }
 
 func statusOf(state *os.ProcessState) int { return state.ExitCode() }
 
 func isScriptWithoutShebang(error) bool { return false }
 
-// Pipes have no deadlines here, so drain never asks for these two.
-func drainBuffered(*os.File, io.Writer, []byte) bool { return true }
+// A pipe that is given up here is closed already.
+func drainBuffered(*os.File, io.Writer, []byte) bool { return false }
 func discardRest(*os.File)                           {}
 
 // Detach starts cmd at idle priority, with no console, and does not wait for it.
