@@ -87,7 +87,8 @@ func TestBackgroundProcessIsNeitherAwaitedNorKilled(t *testing.T) {
 	s.check(syscall.Mkfifo(gate, 0o600))
 	s.check(syscall.Mkfifo(report, 0o600))
 	// The background job writes to its stdout only after pleat has ended.
-	if out, status := finish(s.start("wrap", "(exec 3>report; read _ <gate; echo late && echo alive >&3) & echo up")); out != "up\n" || status != 0 {
+	out, status := finish(s.start("wrap", "(exec 3>report; read _ <gate; echo late && echo alive >&3) & echo up"))
+	if !strings.HasPrefix(out, "up\n[pleat:") || !strings.Contains(out, "background process") || strings.Contains(out, "complete") || status != 0 {
 		t.Errorf("status %d, output %q", status, out)
 	}
 	verdict, err := os.Open(report)

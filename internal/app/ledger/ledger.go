@@ -16,6 +16,7 @@ import (
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/disk/logfile"
+	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // A Kind says what an entry books.
@@ -25,6 +26,7 @@ type Kind string
 const (
 	Display   Kind = "display"
 	Expansion Kind = "expansion"
+	Notice    Kind = "notice" // the ref and the signs of life of a running command
 )
 
 // An Entry is one text that the reader was given.
@@ -46,10 +48,14 @@ type Size struct {
 	Tokens fold.Tokens `json:"tokens"`
 }
 
+// SizeOf measures text.
+func SizeOf(text string) Size { return Size{int64(len(text)), tokens.Estimate(text)} }
+
 // Plus returns the size of both texts together.
 func (s Size) Plus(other Size) Size { return Size{s.Bytes + other.Bytes, s.Tokens + other.Tokens} }
 
-func (s Size) minus(other Size) Size { return Size{s.Bytes - other.Bytes, s.Tokens - other.Tokens} }
+// Minus returns the size of s without other.
+func (s Size) Minus(other Size) Size { return Size{s.Bytes - other.Bytes, s.Tokens - other.Tokens} }
 
 const (
 	currentName  = "v1.jsonl"

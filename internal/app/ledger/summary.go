@@ -36,7 +36,7 @@ type Summary struct {
 	ByCompactor []Totals `json:"by_compactor"`
 }
 
-// unattributed stands for the compactor of a search, or of a display that is not in the ledger.
+// unattributed stands for the compactor of a search, of a notice, or of a display that is not in the ledger.
 const unattributed = "(other)"
 
 // Summarise adds up entries, with days as in zone. An expansion is charged to
@@ -65,7 +65,7 @@ func Summarise(entries []Entry, zone *time.Location) Summary {
 				}
 			}
 			display.expanded = true
-		case e.Kind != Display && e.Kind != Expansion:
+		case e.Kind != Display && e.Kind != Expansion && e.Kind != Notice:
 			continue
 		}
 		for _, row := range rowsOf(e, compactor) {
@@ -78,7 +78,7 @@ func Summarise(entries []Entry, zone *time.Location) Summary {
 }
 
 func (t *Totals) add(e Entry) {
-	t.Net = t.Net.Plus(e.Baseline).minus(e.Shown)
+	t.Net = t.Net.Plus(e.Baseline).Minus(e.Shown)
 	if e.Kind == Expansion {
 		t.Expansions++
 		t.Expanded = t.Expanded.Plus(e.Shown)
@@ -87,7 +87,7 @@ func (t *Totals) add(e Entry) {
 	t.In, t.Baseline, t.Shown = t.In.Plus(e.In), t.Baseline.Plus(e.Baseline), t.Shown.Plus(e.Shown)
 	if e.Label == fold.Inflated {
 		t.Inflated++
-	} else {
+	} else if e.Kind == Display {
 		t.Folds++
 	}
 }

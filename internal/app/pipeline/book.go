@@ -7,7 +7,6 @@ import (
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/app/ledger"
-	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // book enters a display in the ledger. One that shows everything saves nothing,
@@ -24,19 +23,21 @@ func (p *Pipeline) book(r Request, result Result) {
 		Compactor: p.redactor.String(result.Compactor), In: in, Baseline: baseline, Shown: baseline,
 	}
 	if result.Label != fold.Inflated {
-		live := r.Original.Bytes()[:min(r.Source.Seen, result.Bytes)]
-		entry.Shown = sizeOf(result.Text).Plus(sizeOf(string(live)))
+		entry.Shown = ledger.SizeOf(result.Text).Plus(r.Early)
 	}
 	p.Ledger.Book(entry)
+}
+
+// BookNotices charges pleat's own lines about a running command.
+func (p *Pipeline) BookNotices(size ledger.Size) {
+	if size.Bytes > 0 {
+		p.Ledger.Book(ledger.Entry{Time: time.Now(), Kind: ledger.Notice, Shown: size})
+	}
 }
 
 // BookExpansion charges an answer to the display of ref, or to none if that is
 // zero. Like a baseline, it counts for no more than the host would show.
 func (p *Pipeline) BookExpansion(ref cas.Ref, answer string) {
-	shown := ledger.Baseline(p.Host, sizeOf(answer), strings.Count(answer, "\n"), false, 0)
+	shown := ledger.Baseline(p.Host, ledger.SizeOf(answer), strings.Count(answer, "\n"), false, 0)
 	p.Ledger.Book(ledger.Entry{Time: time.Now(), Kind: ledger.Expansion, Ref: ref, Shown: shown})
-}
-
-func sizeOf(text string) ledger.Size {
-	return ledger.Size{Bytes: int64(len(text)), Tokens: tokens.Estimate(text)}
 }

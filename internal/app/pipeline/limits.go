@@ -39,11 +39,7 @@ func (p *Pipeline) options(r Request) fold.Options {
 
 // room returns how many bytes the display of r may take, or 0 for any number.
 func (p *Pipeline) room(r Request) int {
-	room := p.Host.Room(r.failed())
-	if r.Options.MaxBytes > 0 || room == 0 {
-		return r.Options.MaxBytes
-	}
-	return max(1, room-r.Source.Seen)
+	return r.Live.roomLeft(cmp.Or(r.Options.MaxBytes, p.Host.Room(r.failed())))
 }
 
 // ShowAll folds each stream of one command on its own. They share the limits:
@@ -58,7 +54,7 @@ func (p *Pipeline) ShowAll(requests []Request) []Result {
 	for done, i := range order {
 		request, sharers := requests[i], len(order)-done
 		if bytesLeft > 0 {
-			request.Options.MaxBytes = max(1, bytesLeft/sharers)
+			request.Options.MaxBytes, request.TakenBytes = max(1, bytesLeft/sharers), 0
 		}
 		if tokensLeft > 0 {
 			request.Options.Budget = max(1, tokensLeft/fold.Tokens(sharers))

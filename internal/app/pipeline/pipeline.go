@@ -54,6 +54,7 @@ type Request struct {
 	ChangedBytes int
 	// MayHaveFailed marks a run whose status the host kept to itself.
 	MayHaveFailed bool
+	Live
 }
 
 func (r Request) failed() bool { return r.Source.Exit != nil && *r.Source.Exit != 0 }
@@ -69,12 +70,13 @@ func (r Request) dir() string {
 type Result struct {
 	fold.Display
 	Stream   string         `json:"stream,omitempty"`
+	Partial  string         `json:"partial,omitempty"` // why the output is not complete
 	Location stash.Location `json:"-"`
 }
 
 // Show folds an output, records its run beside the blob, and books the display.
 func (p *Pipeline) Show(r Request) Result {
-	result := Result{Stream: r.Stream}
+	result := Result{Stream: r.Stream, Partial: r.Source.Partial}
 	keep := func([]byte) (_ cas.Ref, err error) {
 		// This may run on a goroutine of its own, where no caller could recover.
 		defer func() {

@@ -1,9 +1,12 @@
 package runner
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"os"
+	"io"
 	"strings"
+	"syscall"
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/app/child"
@@ -34,30 +37,77 @@ func (r *Runner) Run(c Command) (outcome Outcome) {
 			outcome = Outcome{Err: internalFault(fault), Status: child.NotRunnable}
 		}
 	}()
-	source := fold.Source{Command: c.Typed}
-	streams := r.openStreams(source, c)
-	process := child.Command{Argv: c.Argv, Env: c.Env, Stdin: r.Stdin, Stdout: streams[0], Started: func(int) { outcome.Started = true }}
-	if len(streams) > 1 {
-		process.Stderr = streams[1]
-	}
+	watch := live.New(r.Pipeline, pipeline.Request{Source: fold.Source{Command: c.Typed}, Options: c.Options}, r.mannerOf(c), r.Stdout, r.Stderr, r.Warn)
+	defer watch.Close()
+	process := child.Command{Argv: c.Argv, Env: c.Env, Stdin: r.Stdin, Tied: true, Started: func(int) {
+		outcome.Started = true
+		watch.Start()
+	}}
+	process.Stdout, process.Stderr = watch.Writers()
 	ended := child.Run(process)
-	outcome.Status, outcome.Err, source.Exit = ended.Status, ended.StartErr, &ended.Status
+	outcome.Status, outcome.Err = ended.Status, ended.StartErr
 
-	requests := make([]pipeline.Request, len(streams))
-	for i, stream := range streams {
-		requests[i] = pipeline.Request{Source: source, Stream: stream.name, Options: c.Options}
-		requests[i].Original, requests[i].Source.Seen = stream.Finish()
+	requests := watch.Finish(ended)
+	outcome.Results = r.displays(watch, requests, c.Format)
+	if !outcome.Started {
+		return outcome
 	}
-	outcome.Results = r.displays(requests, c.Format)
-	if outcome.Started {
-		_ = r.Print(outcome.Results, source.Exit, c.Format) // a reader that left changes no status
+	r.keepSpools(requests)
+	err := r.print(outcome.Results, &ended.Status, c.Format, func(stream string) io.Writer { return watch.Screen(stream) })
+	watch.Conclude(outcome.Results)
+	// A reader that left needs no word, and changes no status.
+	if err != nil && !errors.Is(err, syscall.EPIPE) && !r.reportUnwritten(requests, err) {
+		outcome.Status = cmp.Or(outcome.Status, unreported)
 	}
 	return outcome
 }
 
+// unreported replaces the status 0 when neither the display nor a warning can be written.
+const unreported = 2
+
+func (r *Runner) mannerOf(c Command) live.Manner {
+	switch {
+	case c.Format == JSON:
+		return live.Data
+	case c.Format == Stream:
+		return live.Everything
+	case r.LeavesAlone(c.Typed):
+		return live.Untouched
+	case c.Options.MaxBytes > 0 || c.Options.Budget > 0:
+		return live.RefOnly
+	}
+	return live.News
+}
+
+// keepSpools turns every spool into a blob, even if its display is whole: its ref may be known.
+func (r *Runner) keepSpools(requests []pipeline.Request) {
+	for _, request := range requests {
+		if request.Spool == nil {
+			continue
+		}
+		if _, err := r.Keep(request); err != nil {
+			request.Spool.Abandon()
+		}
+	}
+}
+
+// reportUnwritten says that a display is lost, and where the output is. It reports whether it could.
+func (r *Runner) reportUnwritten(requests []pipeline.Request, cause error) bool {
+	var refs []string
+	for _, request := range requests {
+		if len(request.Original.Bytes()) == 0 {
+			continue
+		}
+		if location, err := r.Keep(request); err == nil {
+			refs = append(refs, "; read it with: pleat expand-ref "+location.Ref().String())
+		}
+	}
+	return r.warn(fmt.Errorf("the output could not be shown: %w%s", cause, strings.Join(refs, ""))) == nil
+}
+
 func internalFault(fault any) error { return fmt.Errorf("internal fault: %v", fault) }
 
-func (r *Runner) displays(requests []pipeline.Request, format Format) (results []pipeline.Result) {
+func (r *Runner) displays(watch *live.Watch, requests []pipeline.Request, format Format) (results []pipeline.Result) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			results = nil
@@ -71,33 +121,7 @@ func (r *Runner) displays(requests []pipeline.Request, format Format) (results [
 	if format == Stream {
 		return r.keepStreamed(requests)
 	}
-	return r.ShowAll(requests)
-}
-
-// A capturedStream is one of the command's streams, or both together.
-type capturedStream struct {
-	name string
-	*live.Stream
-}
-
-func (r *Runner) openStreams(source fold.Source, c Command) []capturedStream {
-	open := func(name string, limit int64) capturedStream {
-		redactor, out := r.Redactor(source), r.streamNamed(name)
-		size := int(min(limit, r.Settings.StashLimits.MaxBlobBytes))
-		switch {
-		case c.Format == Stream:
-			return capturedStream{name, live.Always(redactor, size, out)}
-		case c.Format == JSON || c.Options.MaxBytes > 0 || c.Options.Budget > 0:
-			return capturedStream{name, live.Held(redactor, size)}
-		}
-		return capturedStream{name, live.WhenQuiet(redactor, size, out)}
-	}
-	stdout, outErr := r.Stdout.Stat()
-	stderr, errErr := r.Stderr.Stat()
-	if outErr == nil && errErr == nil && os.SameFile(stdout, stderr) {
-		return []capturedStream{open("", r.Settings.MaxStdoutBytes)}
-	}
-	return []capturedStream{open("stdout", r.Settings.MaxStdoutBytes), open("stderr", r.Settings.MaxStderrBytes)}
+	return watch.Show(requests)
 }
 
 // keepStreamed stashes what has been shown already. Its banners go to stderr,
@@ -109,14 +133,17 @@ func (r *Runner) keepStreamed(requests []pipeline.Request) []pipeline.Result {
 		if len(data) == 0 {
 			continue
 		}
-		result := pipeline.Result{Stream: "stderr"}
+		result := pipeline.Result{Stream: "stderr", Partial: request.Source.Partial}
 		location, err := r.Keep(request)
 		if err != nil {
 			result.Problems = []error{fmt.Errorf("the output could not be stashed: %w", err)}
 		} else {
 			r.Announce(location)
 			result.Location, result.Ref = location, location.Ref()
-			result.Text = fold.Banner(request.Original, strings.TrimSpace("stream "+request.Stream), result.Ref)
+			name := strings.TrimSpace("stream " + request.Stream)
+			if result.Text = fold.Banner(request.Original, name, result.Ref); result.Partial != "" {
+				result.Text = fmt.Sprintf("[pleat:%s %s; what was kept: pleat expand-ref %s]\n", name, result.Partial, result.Ref)
+			}
 			if request.Stream != "stdout" && data[len(data)-1] != '\n' {
 				result.Text = "\n" + result.Text
 			}

@@ -33,11 +33,16 @@ func New(p *pipeline.Pipeline) *Runner {
 // Warn prints each fault once, redacted, as one line on stderr.
 func (r *Runner) Warn(faults ...error) {
 	for _, err := range faults {
-		line := strings.Join(strings.Fields(r.Redactor(fold.Source{}).String(err.Error())), " ")
-		if _, repeated := r.warned.LoadOrStore(line, true); !repeated {
-			_, _ = fmt.Fprintln(r.Stderr, "pleat:", line)
-		}
+		_ = r.warn(err) // there is nowhere else to say it
 	}
+}
+
+func (r *Runner) warn(fault error) (err error) {
+	line := strings.Join(strings.Fields(r.Redactor(fold.Source{}).String(fault.Error())), " ")
+	if _, repeated := r.warned.LoadOrStore(line, true); !repeated {
+		_, err = fmt.Fprintln(r.Stderr, "pleat:", line)
+	}
+	return err
 }
 
 // A Format is how displays are printed.
@@ -57,15 +62,22 @@ type report struct {
 }
 
 // Print prints results, and warns of their problems.
-func (r *Runner) Print(results []pipeline.Result, exit *int, format Format) (err error) {
+func (r *Runner) Print(results []pipeline.Result, exit *int, format Format) error {
+	return r.print(results, exit, format, r.streamNamed)
+}
+
+func (r *Runner) print(results []pipeline.Result, exit *int, format Format, streamNamed func(string) io.Writer) (err error) {
 	if format == JSON {
-		encoder := json.NewEncoder(r.Stdout)
+		encoder := json.NewEncoder(streamNamed("stdout"))
 		encoder.SetEscapeHTML(false)
 		err = encoder.Encode(report{exit, results})
 	}
+	if format == Stream {
+		_, err = streamNamed("stdout").Write(nil) // it tells of a write that failed earlier
+	}
 	for _, result := range results {
 		if format != JSON {
-			_, writeErr := io.WriteString(r.streamNamed(result.Stream), result.Text)
+			_, writeErr := io.WriteString(streamNamed(result.Stream), result.Text)
 			err = cmp.Or(err, writeErr)
 		}
 		r.Warn(result.Problems...)
@@ -73,7 +85,7 @@ func (r *Runner) Print(results []pipeline.Result, exit *int, format Format) (err
 	return err
 }
 
-func (r *Runner) streamNamed(name string) *os.File {
+func (r *Runner) streamNamed(name string) io.Writer {
 	if name == "stderr" {
 		return r.Stderr
 	}
