@@ -16,6 +16,7 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go/middleware"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 )
 
 // awsSettings are what the AWS variables and shared files say.
@@ -37,6 +38,9 @@ func loadAWS() (awsSettings, error) {
 		return awsSettings{}, err
 	}
 	s := awsSettings{region: cmp.Or(env("AWS_REGION"), env("AWS_DEFAULT_REGION"), p.Region)}
+	if s.region != "" && !smithyhttp.ValidHostLabel(s.region) {
+		return s, fmt.Errorf("%q is not the name of a region; set AWS_REGION to one such as eu-west-1", s.region)
+	}
 	client, err := newHTTPClient(cmp.Or(env("AWS_CA_BUNDLE"), p.CustomCABundle))
 	if err != nil {
 		return s, err
