@@ -13,6 +13,8 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      pre: go run ./scripts/notices {{ .Os }} {{ .Arch }} ./cmd/pleat .tools/notices/{{ .Os }}_{{ .Arch }}/THIRD_PARTY_NOTICES.txt
     # One line, because scripts/cross-compile.sh and scripts/release-check.sh read it.
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
 
@@ -23,9 +25,9 @@ archives:
     wrap_in_directory: true
     files:
       - README*
-      - LICENSE*
+      - LICENSE
       - docs/*.md
-      - { src: redact/LICENSE.gitleaks, strip_parent: true }
+      - { src: ".tools/notices/{{ .Os }}_{{ .Arch }}/THIRD_PARTY_NOTICES.txt", strip_parent: true }
       - { src: .tools/manual/man/*, dst: man, strip_parent: true }
       - { src: .tools/manual/completions/*, dst: completions, strip_parent: true }
 
@@ -33,6 +35,7 @@ nfpms:
   - formats: [deb]
     maintainer: The pleat project
     section: devel
+    license: MIT
     description: |-
       Short command output for coding agents
       pleat runs a command, masks its secrets and shows what matters in its output.
@@ -43,7 +46,8 @@ nfpms:
       - { src: .tools/manual/completions/_pleat, dst: /usr/share/zsh/vendor-completions/_pleat }
       - { src: .tools/manual/completions/pleat.fish, dst: /usr/share/fish/vendor_completions.d/pleat.fish }
       - { src: docs/*.md, dst: /usr/share/doc/pleat/ }
-      - { src: redact/LICENSE.gitleaks, dst: /usr/share/doc/pleat/LICENSE.gitleaks }
+      - { src: LICENSE, dst: /usr/share/doc/pleat/copyright }
+      - { src: ".tools/notices/{{ .Os }}_{{ .Arch }}/THIRD_PARTY_NOTICES.txt", dst: /usr/share/doc/pleat/THIRD_PARTY_NOTICES.txt }
 
 changelog:
   disable: true

@@ -55,6 +55,26 @@ packaged() {
 	expect expand-ref "$1" __complete expand 2>/dev/null
 }
 
+# quotes NOTICES FILE checks that the notices hold all of a licence file.
+quotes() {
+	if grep . "$2" | grep -vxFf "$1" >/dev/null; then fail "$1 lacks the text of $2"; fi
+}
+
+# licensed BINARY LICENSE NOTICES checks the notices against the modules that the binary itself lists.
+licensed() {
+	cmp LICENSE "$2"
+	quotes "$3" redact/LICENSE.gitleaks
+	expect "Go $(go version "$1" | sed 's/.*: go//'): " cat "$3"
+	local modules folder file
+	modules=$(go version -m "$1" | awk '$1 == "dep" { print $2, $3 }' | sort)
+	diff <(echo "$modules") <(sed -n 's/^\([^ ]* v[0-9][^ ]*\): [^ ]*$/\1/p' "$3" | sort -u) >&2 || fail "$3 does not name the modules in $1"
+	{ go env GOROOT && cut -d ' ' -f 1 <<<"$modules" | xargs go list -m -f '{{.Dir}}'; } | while read -r folder; do
+		for file in "$folder"/{LICEN[CS]E,COPYING,NOTICE}*; do
+			if [ -f "$file" ]; then quotes "$3" "$file"; fi
+		done
+	done
+}
+
 git clone --quiet -c advice.detachedHead=false "file://$root" "$work/clone"
 cd "$work/clone"
 
@@ -71,12 +91,14 @@ mkdir "$work/archive"
 tar -xzf dist/pleat_*.tar.gz -C "$work/archive" --strip-components 1
 main_job "$work/archive/pleat"
 packaged "$work"/archive/{pleat,man,completions/{pleat.bash,_pleat,pleat.fish}}
+licensed "$work"/archive/{pleat,LICENSE,THIRD_PARTY_NOTICES.txt}
 echo "ok: archive"
 
 if [ "$(go env GOOS)" = linux ]; then
 	dpkg-deb --extract dist/pleat_*.deb "$work/deb"
 	main_job "$work/deb/usr/bin/pleat"
 	packaged "$work"/deb/usr/{bin/pleat,share/{man/man1,bash-completion/completions/pleat,zsh/vendor-completions/_pleat,fish/vendor_completions.d/pleat.fish}}
+	licensed "$work"/deb/usr/{bin/pleat,share/doc/pleat/{copyright,THIRD_PARTY_NOTICES.txt}}
 	echo "ok: .deb"
 fi
 
