@@ -21,16 +21,18 @@ func newExpandRef(a *app) *cobra.Command {
 		Short: "Get part of a stashed output: by line, pattern, question or jq",
 		Long: `Print lines of a stashed output as N:text. A reply that the budget cuts ends with the
 command for its next page. With no flag, print a small output whole and outline a large one.
+The ref of a running command works too; --wait then replaces a loop of sleep and tail.
 
 Exit status: 0 for an answer, 1 for no match, 2 for an error.`,
 		Example: `  pleat expand-ref 7c1e09b4d2aa --lines 2840-2860
   pleat expand-ref 7c1e09b4d2aa --grep 'timeout|refused' -i -C 2
-  pleat expand-ref 7c1e09b4d2aa --prompt "why did it fail, which Go version ran"`,
+  pleat expand-ref 7c1e09b4d2aa --prompt "why did it fail, which Go version ran"
+  pleat expand-ref 7c1e09b4d2aa --wait 'listening on' --timeout 30s`,
 		Args:              wantArgs(1, 1),
 		ValidArgsFunction: a.completeRefs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Ref, request.Lines = args[0], strings.Join(ranges, ",")
-			for flag, value := range map[string]string{"lines": request.Lines, "jq": request.JQ} {
+			for flag, value := range map[string]string{"lines": request.Lines, "jq": request.JQ, "wait": request.Wait} {
 				if cmd.Flags().Changed(flag) && value == "" {
 					return fmt.Errorf("--%s is empty; give it a value, or leave it out", flag)
 				}
@@ -61,6 +63,8 @@ Exit status: 0 for an answer, 1 for no match, 2 for an error.`,
 	flags.StringArrayVar(&request.Prompts, "prompt", nil, "show the lines that answer `QUESTION`; repeatable, or \"q1, q2\"")
 	flags.IntVar(&request.Page, "page", 0, "show page `N` of the answers")
 	flags.StringVar(&request.JQ, "jq", "", "apply the jq `EXPR` to JSON or NDJSON")
+	flags.StringVar(&request.Wait, "wait", "", "wait for the first line that matches `PAT`, while the command runs")
+	flags.StringVar(&request.Timeout, "timeout", "", "give up --wait after `TIME` (default 60s)")
 	flags.BoolVar(&request.Raw, "raw", false, "print exact bytes, with no numbers and no budget")
 	addReplyFlags(cmd, &request.Budget, &json)
 	// Habits from grep, for what is always so here.

@@ -54,6 +54,9 @@ func (a *app) printReply(reply expand.Reply, format replyFormat) error {
 		for _, note := range reply.Notes {
 			a.warn(errors.New(note))
 		}
+		if reply.New != nil {
+			a.warn(errors.New("still running; to read what is new: " + reply.New.Command()))
+		}
 	case asText:
 		text = reply.Render(expand.Request.Command)
 	}

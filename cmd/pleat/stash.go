@@ -1,15 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/text/render"
 )
@@ -73,30 +72,21 @@ func (a *app) forEachRef(refs []string, done string, act func(stash.Location) er
 
 func (a *app) completeRefs(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	const most = 50
-	items, _ := a.Stash.List()
+	rows, _, _ := a.Stash.Recent(20 * most)
 	var refs []string
-	for _, item := range items {
-		if len(refs) < most && strings.HasPrefix(item.Digest.String(), typed) {
-			refs = append(refs, cobra.CompletionWithDesc(item.Ref().String(), stash.Describe(item.LastRun())))
+	for _, row := range rows {
+		if len(refs) < most && strings.HasPrefix(row.Ref.String(), typed) {
+			refs = append(refs, cobra.CompletionWithDesc(row.Ref.String(), stash.Describe(row.Run)))
 		}
 	}
 	return refs, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-}
-
-// listedBlob is one row of stash ls --json.
-type listedBlob struct {
-	Ref     cas.Ref   `json:"ref"`
-	Bytes   int64     `json:"bytes"`
-	LastUse time.Time `json:"last_use"`
-	Pinned  bool      `json:"pinned"`
-	Run     cas.Run   `json:"run,omitzero"`
 }
 
 func newStashList(a *app) *cobra.Command {
 	var limit int
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "ls", Short: "List outputs, the last used first", Args: wantArgs(0, 0),
+		Use: "ls", Short: "List running commands, then outputs, the last used first", Args: wantArgs(0, 0),
 		RunE: func(*cobra.Command, []string) error { return a.listStash(limit, asJSON) },
 	}
 	cmd.Flags().IntVarP(&limit, "limit", "n", 50, "list at most `N`; 0 lists all")
@@ -105,24 +95,19 @@ func newStashList(a *app) *cobra.Command {
 }
 
 func (a *app) listStash(limit int, asJSON bool) error {
-	items, err := a.Stash.List()
+	rows, rest, err := a.Stash.Recent(limit)
 	if err != nil {
 		return err
 	}
-	rows := []listedBlob{}
-	for _, item := range items {
-		if limit > 0 && len(rows) == limit {
-			defer a.warn(fmt.Errorf("%d more not listed; add --limit 0 to see all", len(items)-limit))
-			break
-		}
-		rows = append(rows, listedBlob{item.Ref(), item.Bytes, item.LastUse.UTC(), item.Pinned, item.LastRun()})
+	if rest > 0 {
+		defer a.warn(fmt.Errorf("%d more not listed; add --limit 0 to see all", rest))
 	}
 	if asJSON {
 		return a.printJSON(rows)
 	}
 	table := newTable(a.stdout, "REF", "AGE", "EXIT", "SIZE", "COMMAND")
 	for _, row := range rows {
-		made, exit, what := row.Run.Time, "-", stash.Describe(row.Run)
+		made, exit, what := row.Run.Time, cmp.Or(string(row.Run.State), "-"), stash.Describe(row.Run)
 		if made.IsZero() {
 			made, what = row.LastUse, "-"
 		}

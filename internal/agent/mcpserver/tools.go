@@ -1,11 +1,13 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/app/expand"
@@ -22,6 +24,8 @@ func (s *server) addTools() {
 		"grep": {"type": "array", "items": {"type": "string"}, "description": "regular expressions"},
 		"prompt": {"type": "array", "items": {"type": "string"}, "description": "questions in plain words"},
 		"jq": {"type": "string", "description": "jq filter, for JSON"},
+		"wait": {"type": "string", "description": "regular expression to await in a running command"},
+		"timeout": {"type": "string", "description": "for wait; 50s"},
 		"ignore_case": {"type": "boolean"},
 		"fixed": {"type": "boolean", "description": "grep for literal text"},
 		"count": {"type": "boolean"},
@@ -31,12 +35,20 @@ func (s *server) addTools() {
 		"budget": {"type": "integer", "description": "most tokens to return"},
 		"from": {"type": "integer", "description": "next page"},
 		"page": {"type": "integer", "description": "next page"},
-		"bytes": {"type": "string", "description": "next page"}}`, []string{"ref"}, s.Expand)
+		"bytes": {"type": "string", "description": "next page"}}`, []string{"ref"}, s.expand)
 	add(s, "search", "Find which stashed outputs answer a question.", `{
 		"question": {"type": "string"}, "limit": {"type": "integer"}, "budget": {"type": "integer"}}`, []string{"question"}, s.Search)
 	add(s, "diff", "Compare two refs: which failures are new, gone or still there.", `{
 		"old": {"type": "string"}, "new": {"type": "string"}, "budget": {"type": "integer"}}`, []string{"old", "new"}, s.Diff)
 	add(s, "list_runs", "List recent stashed runs: ref, age, exit status, command.", `{"limit": {"type": "integer"}}`, nil, s.listRuns)
+}
+
+// expand waits less long than the command line does: Codex gives up on a call after a minute.
+func (s *server) expand(ctx context.Context, r expand.Request) (expand.Reply, error) {
+	if r.Wait != "" && r.Timeout == "" {
+		r.Timeout = "50s"
+	}
+	return s.Expand(ctx, r)
 }
 
 // nextCall words the request for a next page.
@@ -57,34 +69,33 @@ func (s *server) listRuns(_ context.Context, r listRequest) (expand.Reply, error
 	if r.Limit <= 0 {
 		r.Limit = usual
 	}
-	items, err := s.Stash.List()
-	if err != nil || len(items) == 0 {
+	// A run counts as a use, so the latest runs are among the blobs used last.
+	rows, older, err := s.Stash.Recent(2 * most)
+	if err != nil || len(rows) == 0 {
 		return expand.Reply{Text: "The stash is empty.\n"}, err
 	}
-	// A run counts as a use, so the latest runs are among the blobs used last.
-	type run struct {
-		stash.Item
-		cas.Run
-	}
-	var runs []run
-	for _, item := range items[:min(len(items), 2*most)] {
-		r := run{item, item.LastRun()}
-		if r.Time.IsZero() {
-			r.Time = item.LastUse
+	now := time.Now()
+	timeOf := func(row stash.Listed) time.Time {
+		if row.Run.State == cas.Running {
+			return now
 		}
-		runs = append(runs, r)
+		return cmp.Or(row.Run.Time, row.LastUse)
 	}
-	slices.SortStableFunc(runs, func(a, b run) int { return b.Time.Compare(a.Time) })
-	runs = runs[:min(len(runs), r.Limit, most)]
+	slices.SortStableFunc(rows, func(a, b stash.Listed) int { return timeOf(b).Compare(timeOf(a)) })
+	listed := rows[:min(len(rows), r.Limit, most)]
 	var out strings.Builder
-	for _, run := range runs {
-		fmt.Fprintf(&out, "%s %s ago", run.Ref(), stash.Age(run.Time))
+	for _, row := range listed {
+		run := row.Run
+		fmt.Fprintf(&out, "%s %s ago", row.Ref, stash.Age(cmp.Or(run.Time, row.LastUse)))
+		if run.State != "" {
+			fmt.Fprintf(&out, ", %s", run.State)
+		}
 		if run.Exit != nil {
 			fmt.Fprintf(&out, ", exit %d", *run.Exit)
 		}
-		fmt.Fprintf(&out, ": %s\n", stash.Describe(run.Run))
+		fmt.Fprintf(&out, ": %s\n", stash.Describe(run))
 	}
-	if older := len(items) - len(runs); older > 0 {
+	if older += len(rows) - len(listed); older > 0 {
 		fmt.Fprintf(&out, "[%d older]\n", older)
 	}
 	return expand.Reply{Found: true, Text: out.String()}, nil

@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -27,7 +28,7 @@ func (s Service) Diff(_ context.Context, r DiffRequest) (Reply, error) {
 		return Reply{}, err
 	}
 	changes := query.Diff(query.New(before.Data), query.New(after.Data), r.Budget)
-	reply := Reply{Ref: after.Ref(), Found: true, Text: changes.Text, Changes: &changes}
+	reply := Reply{Ref: after.Ref(), Found: true, Text: changes.Text, Changes: &changes, New: cmp.Or(whatIsNew(after), whatIsNew(before))}
 	if changes.Unlisted > 0 {
 		reply.More = render.Counted(changes.Unlisted, "more failures")
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/app/pipeline"
 	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/text/lines"
@@ -34,42 +33,41 @@ func (s Service) Expand(ctx context.Context, r Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
+	if r.Wait != "" {
+		return s.wait(ctx, blob, r)
+	}
 	return s.ExpandBlob(ctx, blob, r)
 }
 
 // ExpandBlob is Expand for a blob in hand, whose Location may be zero.
 func (s Service) ExpandBlob(ctx context.Context, blob stash.Blob, r Request) (Reply, error) {
-	e := expansion{Service: s, Request: r, blob: blob, output: query.New(blob.Data)}
-	if blob.Store != nil {
-		e.reply.Ref = blob.Ref()
-		// What was typed may be a short prefix, or have been replaced by a scrub.
-		e.Ref = e.reply.Ref.String()
-	}
-	e.reply.Found, e.reply.TotalLines = true, e.output.Len()
-	cut := ""
-	if blob.Store != nil {
-		cut = cutNote(blob.LastRun())
-	}
-	if err := e.answer(ctx); err != nil && cut != "" {
-		return Reply{}, fmt.Errorf("%w; %s", err, cut)
-	} else if err != nil {
+	e := s.newExpansion(blob, r)
+	if err := e.answer(ctx); err != nil {
+		if cut := cmp.Or(cutNote(blob.LastRun()), stash.Explain(blob.LastRun().State)); cut != "" {
+			err = fmt.Errorf("%w; %s", err, cut)
+		}
 		return Reply{}, err
 	}
-	if cut != "" {
-		e.reply.Notes = append(e.reply.Notes, cut)
-	}
-	if blob.Store == nil {
-		e.reply.Next = nil
-	}
-	return e.reply, nil
+	return e.finish(), nil
 }
 
-// cutNote warns that a run passed the blob limit, or is "" if it did not.
-func cutNote(run cas.Run) string {
-	if run.Dropped == 0 {
-		return ""
+func (s Service) newExpansion(blob stash.Blob, r Request) *expansion {
+	e := &expansion{Service: s, Request: r, blob: blob, output: query.New(blob.Data)}
+	e.reply = Reply{Ref: blob.Ref(), Found: true, TotalLines: e.output.Len()}
+	// What was typed may be a short prefix, or have been replaced by a scrub.
+	e.Ref = cmp.Or(e.reply.Ref.String(), e.Ref)
+	return e
+}
+
+func (e *expansion) finish() Reply {
+	if cut := cutNote(e.blob.LastRun()); cut != "" {
+		e.reply.Notes = append(e.reply.Notes, cut)
 	}
-	return humanize.Bytes(uint64(run.Dropped)) + " in the middle were dropped at the capture limit, so counts are too low and later lines are renumbered"
+	if e.reply.Ref.IsZero() {
+		e.reply.Next = nil
+	}
+	e.tellState()
+	return e.reply
 }
 
 // An expansion is one request under way.
@@ -84,6 +82,9 @@ type expansion struct {
 }
 
 func (e *expansion) answer(ctx context.Context) (err error) {
+	if e.nothingNew() {
+		return nil
+	}
 	if e.Lines != "" {
 		if e.spans, err = e.output.ParseRanges(e.Lines); err != nil {
 			return err

@@ -27,10 +27,15 @@ type Reply struct {
 	// More says what the budget left out, and Next asks for it.
 	More string   `json:"more,omitempty"`
 	Next *Request `json:"next,omitempty"`
+	// State says why the output is not complete, and Exit how a command that was followed has ended.
+	State cas.RunState `json:"state,omitempty"`
+	Exit  *int         `json:"exit_code,omitempty"`
+	// New asks for what a running command prints next.
+	New *Request `json:"new,omitempty"`
 }
 
 // Render returns all that a reader is shown. Its last line is the request for
-// the next page, if there is one, as word puts it: [Request.Command] for a shell.
+// the next page or for what is new, as word puts it: [Request.Command] for a shell.
 func (r Reply) Render(word func(Request) string) string {
 	var out strings.Builder
 	out.WriteString(r.Text)
@@ -46,12 +51,18 @@ func (r Reply) Render(word func(Request) string) string {
 	case r.More != "":
 		out.WriteString("[pleat: " + r.More + "; raise --budget to see more]\n")
 	}
+	if r.New != nil {
+		out.WriteString("[pleat: still running; to read what is new:]\n" + word(*r.New) + "\n")
+	}
 	return out.String()
 }
 
 // JSON returns the reply as one line, with the shell command for its next page.
 func (r Reply) JSON() string {
-	var command string
+	var command, newCommand string
+	if r.New != nil {
+		newCommand = r.New.Command()
+	}
 	if r.Next != nil {
 		command = r.Next.Command()
 	}
@@ -61,6 +72,7 @@ func (r Reply) JSON() string {
 	_ = encoder.Encode(struct { // strings, numbers and times always encode
 		Reply
 		NextCommand string `json:"next_command,omitempty"`
-	}{r, command})
+		NewCommand  string `json:"new_command,omitempty"`
+	}{r, command, newCommand})
 	return out.String()
 }

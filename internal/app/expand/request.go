@@ -35,6 +35,10 @@ type Request struct {
 	// Page numbers the pages of Prompts from 1.
 	Page int `json:"page,omitempty"`
 
+	// Wait is a pattern whose first match is awaited for Timeout: seconds, or a duration such as 2m.
+	Wait    string `json:"wait,omitempty"`
+	Timeout string `json:"timeout,omitempty"`
+
 	JQ     string       `json:"jq,omitempty"`
 	Raw    bool         `json:"raw,omitempty"`
 	Budget query.Tokens `json:"budget,omitempty"`
@@ -45,7 +49,7 @@ func (r Request) check() error {
 	for _, way := range []struct {
 		flag  string
 		given bool
-	}{{"--grep", len(r.Grep) > 0}, {"--prompt", len(r.Prompts) > 0}, {"--jq", r.JQ != ""}, {"--raw", r.Raw}} {
+	}{{"--grep", len(r.Grep) > 0}, {"--prompt", len(r.Prompts) > 0}, {"--jq", r.JQ != ""}, {"--raw", r.Raw}, {"--wait", r.Wait != ""}} {
 		if way.given {
 			ways = append(ways, way.flag)
 		}
@@ -57,6 +61,8 @@ func (r Request) check() error {
 		return errors.New("a number of lines, pages or tokens cannot be negative")
 	case len(r.Grep) == 0 && (r.Count || r.From > 0):
 		return errors.New("--count and --from need a pattern; add --grep PAT")
+	case r.Wait == "" && r.Timeout != "":
+		return errors.New("--timeout needs something to wait for; add --wait PAT")
 	case len(r.Prompts) == 0 && r.Page > 0:
 		return errors.New("--page needs --prompt; other answers end with the command for their next page")
 	case r.Bytes != "" && r.JQ == "" && (r.Lines == "" || len(ways) > 0):
@@ -89,6 +95,8 @@ func (r Request) Command() string {
 		}
 	}
 	text("--grep", r.Grep...)
+	optional("--wait", r.Wait)
+	optional("--timeout", r.Timeout)
 	toggle("-F", r.Fixed)
 	toggle("-i", r.IgnoreCase)
 	number("-C", r.Context)

@@ -65,6 +65,9 @@ func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
 		hit.Run, hit.ThisProject = runs.best(found.Blob)
 		reply.Hits, reply.Text = append(reply.Hits, hit), reply.Text+hit.heading()+found.Text
 	}
+	if hits, text := s.searchRunning(r.Question, func() bool { return ctx.Err() != nil }); len(hits) > 0 {
+		reply.Found, reply.Hits, reply.Text = true, append(hits, reply.Hits...), text+reply.Text
+	}
 	switch {
 	case !reply.Found:
 		reply.Notes = append(reply.Notes, "nothing relevant in "+render.Counted(len(blobs)-findings.Skipped-findings.Unread, "stashed outputs"))
@@ -95,7 +98,7 @@ func (b runBook) best(blob index.Blob) (_ cas.Run, inProject bool) {
 		b.read[blob] = runs
 	}
 	for _, run := range slices.Backward(runs) {
-		if relative, err := filepath.Rel(b.project, run.Dir); err == nil && filepath.IsLocal(relative) {
+		if isInside(b.project, run.Dir) {
 			return run, true
 		}
 	}
@@ -103,6 +106,11 @@ func (b runBook) best(blob index.Blob) (_ cas.Run, inProject bool) {
 		return cas.Run{}, false
 	}
 	return runs[len(runs)-1], false
+}
+
+func isInside(project, dir string) bool {
+	relative, err := filepath.Rel(project, dir)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 func (b runBook) inProject(blob index.Blob) bool {
@@ -136,6 +144,9 @@ func (h Hit) heading() string {
 	var facts []string
 	if h.Run.Exit != nil {
 		facts = append(facts, fmt.Sprintf("exit %d", *h.Run.Exit))
+	}
+	if h.Run.State != "" {
+		facts = append(facts, string(h.Run.State))
 	}
 	if !h.Run.Time.IsZero() {
 		facts = append(facts, stash.Age(h.Run.Time)+" ago")

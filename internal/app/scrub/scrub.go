@@ -66,6 +66,7 @@ func (s *Scrubber) Scrub(stores []*cas.Store) Report {
 	var done, total int64
 	entries := make([][]cas.Entry, len(stores))
 	for i, store := range stores {
+		s.scrubSpools(store, &report)
 		var err error
 		entries[i], err = store.List()
 		report.fault(err)

@@ -42,7 +42,7 @@ func (s *Settings) table() []setting {
 		{"leave_alone", "PLEAT_LEAVE_ALONE", fixed(""), into(&s.LeaveAlone, parseList), true},
 		{"stash_dir", "PLEAT_STASH_DIR", defaultStashDir, into(&s.StashDir, parsePath), false},
 		{"stash_max_dir_bytes", "PLEAT_STASH_MAX_DIR_BYTES", fixed("2 GiB"), into(&s.StashLimits.MaxDirBytes, ParseBytes), false},
-		{"stash_ttl", "PLEAT_STASH_TTL", fixed("7d"), into(&s.StashLimits.TTL, parseDuration), false},
+		{"stash_ttl", "PLEAT_STASH_TTL", fixed("7d"), into(&s.StashLimits.TTL, ParseDuration), false},
 		{"max_blob_bytes", "PLEAT_MAX_BLOB_BYTES", fixed(humanize.Bytes(DefaultMaxBlobBytes)), into(&s.StashLimits.MaxBlobBytes, parseCap), false},
 		{"max_stdout_bytes", "PLEAT_MAX_STDOUT_BYTES", blobLimit, into(&s.MaxStdoutBytes, parseCap), false},
 		{"max_stderr_bytes", "PLEAT_MAX_STDERR_BYTES", blobLimit, into(&s.MaxStderrBytes, parseCap), false},
@@ -50,12 +50,12 @@ func (s *Settings) table() []setting {
 		{"embed_model", "PLEAT_EMBED_MODEL", fixed(""), into(&s.EmbedModel, parseText), false},
 		{"ollama_host", "OLLAMA_HOST", fixed(""), into(&s.OllamaHost, parseText), false},
 		{"embed_allow_remote", "PLEAT_EMBED_ALLOW_REMOTE", fixed("false"), into(&s.EmbedAllowRemote, ParseSwitch), false},
-		{"embed_timeout", "PLEAT_EMBED_TIMEOUT", fixed("10s"), into(&s.EmbedTimeout, parseDuration), false},
-		{"search_timeout", "PLEAT_SEARCH_TIMEOUT", fixed("5s"), into(&s.SearchTimeout, parseDuration), false},
+		{"embed_timeout", "PLEAT_EMBED_TIMEOUT", fixed("10s"), into(&s.EmbedTimeout, ParseDuration), false},
+		{"search_timeout", "PLEAT_SEARCH_TIMEOUT", fixed("5s"), into(&s.SearchTimeout, ParseDuration), false},
 		{"session", "PLEAT_SESSION", fixed(""), into(&s.Session, parseText), false},
-		{"session_ttl", "PLEAT_SESSION_TTL", fixed("30m"), into(&s.SessionTTL, parseDuration), false},
+		{"session_ttl", "PLEAT_SESSION_TTL", fixed("30m"), into(&s.SessionTTL, ParseDuration), false},
 		{"remote", "PLEAT_REMOTE", fixed(""), into(&s.Remote, parseText), false},
-		{"remote_timeout", "PLEAT_REMOTE_TIMEOUT", fixed("15s"), into(&s.RemoteTimeout, parseDuration), false},
+		{"remote_timeout", "PLEAT_REMOTE_TIMEOUT", fixed("15s"), into(&s.RemoteTimeout, ParseDuration), false},
 	}
 }
 
@@ -118,7 +118,8 @@ func parseCap(text string) (int64, error) {
 	return n, err
 }
 
-func parseDuration(text string) (time.Duration, error) {
+// ParseDuration reads a time above zero, such as 7d, 12h or 30s.
+func ParseDuration(text string) (time.Duration, error) {
 	d, err := str2duration.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
 	if err != nil || d <= 0 {
 		return 0, fmt.Errorf("%q is not a duration; write one such as 7d, 12h or 30s", text)

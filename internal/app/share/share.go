@@ -103,6 +103,9 @@ func (s *Sharer) push(ref cas.Ref) (remote.Pushed, error) {
 	if err != nil {
 		return remote.Pushed{}, err
 	}
+	if blob.Store == nil {
+		return remote.Pushed{}, stash.StillRunning(ref)
+	}
 	update, done := s.progress(ref)
 	defer done()
 	return s.remote.Push(ref, blob, update)

@@ -41,6 +41,19 @@ func Describe(run cas.Run) string {
 	return text
 }
 
+// Explain says what a state means for an output, or returns "" for one that is complete.
+func Explain(state cas.RunState) string {
+	switch state {
+	case cas.Running:
+		return "the command is still running"
+	case cas.Killed:
+		return "the run was killed, so this output is unfinished"
+	case cas.Cut:
+		return "reading stopped before this output ended"
+	}
+	return ""
+}
+
 // Age says how long ago t was, in its largest unit: "40s", "3h".
 func Age(t time.Time) string {
 	const day = 24 * time.Hour

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/pleat/pleat/cas"
 )
 
 // An Item is one blob of a listing.
@@ -13,6 +15,33 @@ type Item struct {
 	Bytes          int64
 	LastUse        time.Time
 	Pinned, Pushed bool
+}
+
+// A Listed is an output as a list of runs shows it. The JSON names are those of stash ls.
+type Listed struct {
+	Ref     cas.Ref   `json:"ref"`
+	Bytes   int64     `json:"bytes"`
+	LastUse time.Time `json:"last_use"`
+	Pinned  bool      `json:"pinned"`
+	Run     cas.Run   `json:"run,omitzero"`
+}
+
+// Recent returns the running commands and then the blobs used last: most of them,
+// or all if that is 0. It also counts the rest.
+func (s *Stash) Recent(most int) (rows []Listed, rest int, _ error) {
+	rows = []Listed{}
+	for _, entry := range s.Unfinished(cas.Ref{}) {
+		rows = append(rows, Listed{Ref: entry.Run.Spool, Bytes: entry.Bytes, LastUse: entry.LastWrite.UTC(), Run: entry.Run})
+	}
+	items, err := s.List()
+	if most <= 0 {
+		most = len(rows) + len(items)
+	}
+	rest = max(0, len(rows)+len(items)-most)
+	for _, item := range items[:max(0, len(items)-rest)] {
+		rows = append(rows, Listed{item.Ref(), item.Bytes, item.LastUse.UTC(), item.Pinned, item.LastRun()})
+	}
+	return rows[:min(len(rows), most)], rest, err
 }
 
 // List returns the blobs of every local store, the most recently used first.
