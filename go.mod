@@ -30,6 +30,7 @@ require (
 	github.com/spf13/pflag v1.0.10
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/tiktoken-go/tokenizer v0.10.0
+	github.com/x448/float16 v0.8.4
 	github.com/xhit/go-str2duration/v2 v2.2.0
 	github.com/zeebo/blake3 v0.3.0
 	github.com/zricethezav/gitleaks/v8 v8.30.1

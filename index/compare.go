@@ -12,6 +12,7 @@ import (
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -29,15 +30,19 @@ func Compare(ctx context.Context, blobs []Blob, text string) (scores []float64, 
 	return c.Scores, c.Unindexed
 }
 
-// A Comparer is [Compare] with a time limit.
+// A Comparer is [Compare] with a time limit and word vectors.
 type Comparer struct {
 	// Deadline, if set, is when to stop reading blobs, indexed or not.
 	Deadline time.Time
+	// WordVectors, if set, are asked too when no blob has much of the question in one line.
+	WordVectors *WordVectors
 }
 
 // A Comparison scores blobs, in the order given, from 1 for the best down to 0.
 type Comparison struct {
 	Scores []float64
+	// Near scores the first blobs by word vectors, if those were asked.
+	Near []float64
 	// Unindexed counts the blobs that there was no time to index, and Unread those that came after the deadline.
 	Unindexed, Unread int
 }
@@ -46,9 +51,7 @@ type Comparison struct {
 func (c Comparer) Compare(ctx context.Context, blobs []Blob, text string) (result Comparison) {
 	s := newSampler(question.Parse(text))
 	samples := make([]sample, len(blobs))
-	result.Unindexed, result.Unread = c.visit(ctx, blobs, func() visitor {
-		return func(i int, found summary) { samples[i] = s.sample(blobs[i], found) }
-	})
+	result.Unindexed, result.Unread = c.visit(ctx, blobs, func(i int, found summary) { samples[i] = s.sample(blobs[i], found) })
 	// A concept is worth more the fewer blobs have it.
 	worth := make([]float64, len(s.Concepts))
 	for bit, concept := range s.Concepts {
@@ -63,7 +66,35 @@ func (c Comparer) Compare(ctx context.Context, blobs []Blob, text string) (resul
 		result.Scores[i] = one.score(worth)
 	}
 	normalise(result.Scores)
+	whole := conceptSet{direct: math.MaxUint32}.worth(worth)
+	answers := func(one sample) bool { return one.bestLine(worth) >= whole*rank.EnoughOfQuestion.Value }
+	if slices.ContainsFunc(s.Concepts, question.Concept.Subject) && !slices.ContainsFunc(samples, answers) {
+		result.Near = c.near(blobs, s.Question)
+	}
 	return result
+}
+
+// near scores blobs by the line that is nearest to a question.
+func (c Comparer) near(blobs []Blob, q question.Question) []float64 {
+	// Comparing every word costs three times as much as looking a few up.
+	const mostBlobs = 1000
+	table := c.WordVectors.read()
+	if table == nil {
+		return nil
+	}
+	blobs = blobs[:min(len(blobs), mostBlobs)]
+	scores := make([]float64, len(blobs))
+	c.inParallel(len(blobs), func() func(int) {
+		var buffer bytes.Buffer
+		m := newMeasurer(table, q)
+		return func(i int) {
+			if s, err := readSummary(blobs[i].derived(tableFile), &buffer); err == nil {
+				scores[i] = m.nearestLine(s)
+			}
+		}
+	})
+	normalise(scores)
+	return scores
 }
 
 func normalise(scores []float64) {
@@ -73,16 +104,12 @@ func normalise(scores []float64) {
 	}
 }
 
-// A visitor is given the summary of blob i, which it must not keep.
-type visitor func(i int, s summary)
-
-// visit reads the summaries on every core, with a visitor for each. Blobs that
+// visit reads the summaries on every core; none may be kept. Blobs that
 // need indexing come last, so that they cannot use up the time of the others.
-func (c Comparer) visit(ctx context.Context, blobs []Blob, newVisitor func() visitor) (unindexed, unread int) {
+func (c Comparer) visit(ctx context.Context, blobs []Blob, visit func(i int, s summary)) (unindexed, unread int) {
 	missing := make([]bool, len(blobs))
 	read := c.inParallel(len(blobs), func() func(int) {
 		var buffer bytes.Buffer
-		visit := newVisitor()
 		return func(i int) {
 			s, err := readSummary(blobs[i].derived(tableFile), &buffer)
 			if missing[i] = err != nil; err == nil {
@@ -91,7 +118,6 @@ func (c Comparer) visit(ctx context.Context, blobs []Blob, newVisitor func() vis
 		}
 	})
 	c.inParallel(read, func() func(int) {
-		visit := newVisitor()
 		return func(i int) {
 			if missing[i] && ctx.Err() == nil {
 				missing[i] = false

@@ -64,3 +64,15 @@ func (c coverage) lacksProperNoun() bool {
 func (c coverage) hasLiteral() bool {
 	return slices.ContainsFunc(c.concepts, func(p presence) bool { return p.exactLines > 0 })
 }
+
+// turnsOnAbsentName reports whether the question has little beside a name or value that the text lacks.
+func (c coverage) turnsOnAbsentName() bool {
+	const fewWords = 2
+	others := 0
+	for _, p := range c.concepts {
+		if p.Subject() && !p.Literal && !p.Part {
+			others++
+		}
+	}
+	return c.lacksName() && others <= fewWords
+}

@@ -38,10 +38,15 @@ func (s *sample) addLine(set conceptSet) {
 	}
 }
 
-func (s sample) score(worth []float64) (score float64) {
+func (s sample) bestLine(worth []float64) (best float64) {
 	for _, set := range s.together {
-		score = max(score, set.worth(worth)+rank.ElsewhereInBlob.Value*s.anywhere.worth(worth))
+		best = max(best, set.worth(worth))
 	}
+	return best
+}
+
+func (s sample) score(worth []float64) float64 {
+	score := s.bestLine(worth) + rank.ElsewhereInBlob.Value*s.anywhere.worth(worth)
 	if s.failed {
 		score += rank.FailedBlob.Value
 	}

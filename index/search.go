@@ -32,11 +32,20 @@ type Result struct {
 	Relevant bool
 	// Absent are the names and words of the question that the text lacks.
 	Absent []string
+	// Weak is set when no line has much of the question as it was put.
+	Weak bool
+	// Near is what word vectors find for a weak result.
+	Near Near
 }
 
 // Search ranks lines against one question, which is prose and never query
 // syntax. If spans are given, only their lines are ranked.
 func (x *Index) Search(text string, within ...Span) (Result, error) {
+	return x.SearchWith(nil, text, within...)
+}
+
+// SearchWith is [Index.Search], and asks vectors too when full text does poorly.
+func (x *Index) SearchWith(vectors *WordVectors, text string, within ...Span) (Result, error) {
 	r, err := x.rankByWords(question.Parse(text), within)
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot search the index: %w; use --grep", err)
@@ -53,7 +62,35 @@ func (x *Index) Search(text string, within ...Span) (Result, error) {
 	hits := fuse(ranked{byWords, r.wordsWeight(byFailure)}, ranked{byFailure, 1}, byMeaning)
 	// A question about a tool or value that the text never names gets only a guess.
 	answered := (sure || near) && !r.lacksName() && !r.lacksProperNoun()
-	return Result{Hits: hits, Relevant: len(byFailure) > 0 || answered, Absent: r.absent()}, nil
+	result := Result{Hits: hits, Relevant: len(byFailure) > 0 || answered, Absent: r.absent()}
+	hasSubject := slices.ContainsFunc(r.Concepts, question.Concept.Subject)
+	result.Weak = !result.Relevant || (hasSubject || len(byFailure) == 0) && r.bestShare(byWords) < rank.EnoughOfQuestion.Value
+	// No other word stands for a name, or for a failure that did not happen.
+	onlyFailure := r.AboutFailure && !hasSubject
+	if !result.Weak || r.turnsOnAbsentName() || onlyFailure {
+		return result, nil
+	}
+	if table := vectors.read(); table != nil {
+		result.Near = r.near(table)
+		result.Near.Relevant = result.Near.Confidence >= 0.5 && !r.lacksName() && !r.AboutFailure
+	}
+	return result, nil
+}
+
+// bestShare returns how much of the question one of the best hits has, by rarity.
+func (r *ranking) bestShare(hits []Hit) (best float64) {
+	const mostHits = 10
+	for _, hit := range hits[:min(len(hits), mostHits)] {
+		var asked, found float64
+		for _, m := range r.matches {
+			if asked += float64(m.best); !m.direct {
+				asked += m.Weight*r.rarity(0) - float64(m.best)
+			}
+			found += float64(m.worth(hit.Line, r.templates[hit.Line]))
+		}
+		best = max(best, found/asked)
+	}
+	return best
 }
 
 // A ranking is one question under way.
@@ -67,8 +104,11 @@ type ranking struct {
 	shaped  []bool    // by template: it has a value of the kind that is asked for
 }
 
-// usualLength is how many words a line has, roughly.
-const usualLength = 10
+// damping is BM25's divisor for a line of that many words, with weight as its b.
+func damping(words int, weight float64) float32 {
+	const usual = 10
+	return float32(1 - weight + weight*float64(min(max(words, usual/2), 6*usual))/usual)
+}
 
 func (x *Index) rankByWords(q question.Question, within []Span) (*ranking, error) {
 	r := &ranking{Index: x, Question: q, within: lines.Merge(within), scores: make([]float32, len(x.templates))}
@@ -138,7 +178,6 @@ func (r *ranking) add(m *match) {
 	const batch, margin = 4096, 64
 	fromAbove, aboveDecay := float32(rank.FromAbove.Value), float32(rank.AboveDecay.Value)
 	fromBelow, belowDecay := float32(rank.FromBelow.Value), float32(rank.BelowDecay.Value)
-	lengthWeight := float32(rank.LongLine.Value)
 	fade := func(carried, decay, next float32) float32 {
 		if carried < 0.01 { // denormal numbers are slow
 			return next
@@ -155,8 +194,7 @@ func (r *ranking) add(m *match) {
 		for n := first; n < min(first+batch, len(r.templates)); n++ {
 			own := m.worth(n, r.templates[n])
 			if worth := max(own, above, below[n-first]); worth > 0 {
-				length := float32(min(r.lengths[r.templates[n]], 6*usualLength))
-				r.scores[n] += worth / (1 - lengthWeight + lengthWeight*max(length, usualLength/2)/usualLength)
+				r.scores[n] += worth / damping(int(r.lengths[r.templates[n]]), rank.LongLine.Value)
 			}
 			above = fade(above, aboveDecay, own*fromAbove)
 		}

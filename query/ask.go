@@ -8,6 +8,7 @@ import (
 
 	"github.com/pleat/pleat/index"
 	"github.com/pleat/pleat/internal/ask/question"
+	"github.com/pleat/pleat/internal/rank"
 )
 
 // The limits of one request.
@@ -48,6 +49,8 @@ type AskOptions struct {
 	Page int
 	// Budget bounds the page; by default 1,000 tokens, and 700 for each further question.
 	Budget Tokens
+	// WordVectors, if set, add near lines to an answer that full text leaves weak.
+	WordVectors *index.WordVectors
 }
 
 // An Answer is the lines that one question found, in the output's order.
@@ -56,6 +59,10 @@ type Answer struct {
 	// Found is false when nothing is relevant. Any Lines are then guesses.
 	Found bool   `json:"found"`
 	Lines []Line `json:"lines"`
+	// Near are further lines that may say the same in other words. They are guesses too, unless Found.
+	Near []Line `json:"near,omitempty"`
+	// Weak is set when no line has much of the question as it was put.
+	Weak bool `json:"weak,omitempty"`
 	// Above are the best lines for this question that an earlier answer has shown.
 	Above []int `json:"shown_above,omitempty"`
 	// Absent are the names and words of the question that the output lacks.
@@ -73,6 +80,8 @@ const (
 	furtherBudget Tokens = 700
 	// guessBudget is less than the turn that a right guess saves.
 	guessBudget Tokens = 450
+	// leastNearBudget is for a question that seems to be about something else.
+	leastNearBudget Tokens = 100
 )
 
 // Ask answers questions from x, the index of this output. No line is shown twice.
@@ -83,7 +92,7 @@ func (o *Output) Ask(x *index.Index, questions []string, options AskOptions) (An
 	results := make([]index.Result, len(questions))
 	for i, q := range questions {
 		var err error
-		if results[i], err = x.Search(q, options.Within...); err != nil {
+		if results[i], err = x.SearchWith(options.WordVectors, q, options.Within...); err != nil {
 			return Answers{}, err
 		}
 	}
@@ -104,22 +113,66 @@ func (s *selector) page(questions []string, results []index.Result, budget Token
 		if len(questions) > 1 {
 			heading = "## " + strings.Join(strings.Fields(q), " ") + "\n"
 		}
-		answer := Answer{Question: q, Found: results[i].Relevant, Absent: results[i].Absent}
 		// What one answer leaves unspent goes to those after it.
-		share := budget/Tokens(len(questions)-i) - costOf(heading+answer.remark())
-		var rest []Span
-		if answer.Found {
-			answer.Lines, answer.Above, rest = s.choose(q, results[i].Hits, share)
-		} else if s.current == 1 {
-			answer.Lines, _, _ = s.choose(q, results[i].Hits, min(share, guessBudget))
-		}
-		section := heading + numbered(answer.Lines) + answer.remark()
+		answer, rest := s.answer(q, results[i], budget/Tokens(len(questions)-i)-costOf(heading))
+		section := heading + answer.listing() + answer.remark()
 		text.WriteString(section)
 		budget -= costOf(section)
-		answers.Each, answers.Lines, answers.Rest = append(answers.Each, answer), append(answers.Lines, answer.Lines...), append(answers.Rest, rest...)
+		answers.Each, answers.Rest = append(answers.Each, answer), append(answers.Rest, rest...)
+		answers.Lines = slices.Concat(answers.Lines, answer.Lines, answer.Near)
 	}
 	answers.Text, answers.Rest = text.String(), s.unseen(answers.Rest)
 	return answers
+}
+
+// answer spends a budget on the result of one question, and returns the strong hits that did not fit.
+func (s *selector) answer(q string, result index.Result, budget Tokens) (a Answer, rest []Span) {
+	a = Answer{Question: q, Found: result.Relevant || result.Near.Relevant, Absent: result.Absent, Weak: result.Weak}
+	if !a.Found && s.current > 1 {
+		return a, nil
+	}
+	parsed := question.Parse(q)
+	whole, forText := divide(budget-costOf(a.remark()), result, parsed.AboutFailure)
+	var byText choice
+	if result.Relevant || len(result.Near.Hits) == 0 {
+		byText = s.choose(request{hits: result.Hits, focus: focusOn(parsed), budget: forText})
+	}
+	near := s.choose(request{
+		hits: result.Near.Hits, focus: append(focusOn(parsed), result.Near.Words...), near: true,
+		budget: whole - byText.cost - costOf(nearHeading), optional: len(byText.lines)+len(byText.above) > 0,
+	})
+	a.Lines, a.Near = byText.lines, near.lines
+	switch {
+	case result.Relevant:
+		a.Above, rest = byText.above, slices.Concat(byText.rest, near.rest)
+	case a.Found:
+		a.Above, rest = near.above, near.rest
+	}
+	return a, rest
+}
+
+// divide returns how much of a budget a result deserves, and how much of that full text may take first.
+func divide(budget Tokens, result index.Result, aboutFailure bool) (whole, forText Tokens) {
+	switch {
+	case len(result.Near.Hits) == 0 && !result.Relevant:
+		return guessBudget, min(budget, guessBudget)
+	case len(result.Near.Hits) == 0, aboutFailure && result.Relevant:
+		return budget, budget
+	case !result.Relevant:
+		least := min(budget, leastNearBudget)
+		return least + Tokens(float64(budget-least)*result.Near.Confidence), 0
+	}
+	forText = Tokens(float64(budget) * rank.WeakTextShare.Value)
+	return forText + Tokens(float64(budget-forText)*result.Near.Confidence), forText
+}
+
+const nearHeading = "[pleat: near in meaning:]\n"
+
+func (a Answer) listing() string {
+	if len(a.Near) == 0 {
+		return numbered(a.Lines)
+	}
+	return numbered(a.Lines) + nearHeading + numbered(a.Near)
 }
 
 // remark says what the lines of an answer cannot.
@@ -127,7 +180,7 @@ func (a Answer) remark() string {
 	const mostNamed = 5
 	var remarks []string
 	switch {
-	case !a.Found && len(a.Lines) > 0:
+	case !a.Found && len(a.Lines)+len(a.Near) > 0:
 		remarks = append(remarks, "nothing relevant for sure; these lines come nearest")
 	case !a.Found:
 		remarks = append(remarks, "nothing relevant")

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/index"
-	"github.com/pleat/pleat/internal/ask/question"
 	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
@@ -50,18 +49,37 @@ type candidate struct {
 	inBlock bool
 }
 
+// A request asks for the lines of one ranking.
+type request struct {
+	hits   []index.Hit
+	focus  focus
+	budget Tokens
+	// near hits are less sure, so more of them are shown, each more briefly.
+	near bool
+	// optional is set when no line need be shown, if none fits.
+	optional bool
+}
+
+// blockWeights returns what the first line of a hit's block is worth beside the hit, and what each further line keeps.
+func (r request) blockWeights(place int) (start, decay float64) {
+	switch {
+	case r.near:
+		return rank.NearBlock.Value, rank.NearBlockDecay.Value
+	case place == 0:
+		return rank.BestBlock.Value, rank.BestBlockDecay.Value
+	}
+	return rank.Block.Value - rank.LaterBlock.Value*float64(place), rank.BlockDecay.Value
+}
+
 // grow adds the blocks of the best hits, each line worth less than the one before.
-func (s *selector) grow(hits []index.Hit) []candidate {
+func (s *selector) grow(r request) []candidate {
 	var candidates []candidate
-	for place, hit := range hits {
+	for place, hit := range r.hits {
 		candidates = append(candidates, candidate{Hit: hit})
 		if place >= grownHits {
 			continue
 		}
-		start, decay := rank.Block.Value-rank.LaterBlock.Value*float64(place), rank.BlockDecay.Value
-		if place == 0 {
-			start, decay = rank.BestBlock.Value, rank.BestBlockDecay.Value
-		}
+		start, decay := r.blockWeights(place)
 		for i, n := range block(s.doc, hit.Line) {
 			if slices.ContainsFunc(s.scope, func(span Span) bool { return span.Contains(n) }) {
 				candidates = append(candidates, candidate{index.Hit{Line: n, Score: hit.Score * start * math.Pow(decay, float64(i))}, true})
@@ -72,49 +90,61 @@ func (s *selector) grow(hits []index.Hit) []candidate {
 	return candidates
 }
 
-// choose returns the lines to show for one question, its best lines that this
-// page has already, and the strong ones that did not fit.
-func (s *selector) choose(q string, hits []index.Hit, budget Tokens) (chosen []Line, above []int, rest []Span) {
+// A choice is what a request got.
+type choice struct {
+	lines []Line
+	cost  Tokens
+	// above are the best lines that this page has already, and rest the strong ones that did not fit.
+	above []int
+	rest  []Span
+}
+
+func (s *selector) choose(r request) (got choice) {
 	const mostAbove, mostPlaces = 5, 6
-	focus := focusOn(question.Parse(q))
 	said, judged := map[string]bool{}, map[int]bool{}
-	for place, c := range s.grow(hits) {
-		if c.Score < rank.LeastScore.Value {
+	least := rank.LeastScore.Value
+	if r.near {
+		least = rank.LeastNear.Value
+	}
+	for place, c := range s.grow(r) {
+		if c.Score < least {
 			break
 		}
-		text := strings.TrimSpace(s.doc.Text(c.Line))
-		if judged[c.Line] || said[text] && !c.inBlock || s.doc.TestEvents() && strings.HasPrefix(text, `{"Time":`) {
+		text, left := strings.TrimSpace(s.doc.Text(c.Line)), r.budget-got.cost
+		repeated, bareEvent := said[text] && !c.inBlock, s.doc.TestEvents() && strings.HasPrefix(text, `{"Time":`)
+		if judged[c.Line] || repeated || bareEvent {
 			continue
 		}
 		judged[c.Line], said[text] = true, true
 		var places []int
 		var more int
 		if len(text) > hugeLine && place < wideHits {
-			places, more = choosePlaces(focus.offsets(s.doc.Text(c.Line)), s.places[c.Line], max(1, min(mostPlaces, int(budget/placeCost))))
+			places, more = choosePlaces(r.focus.offsets(s.doc.Text(c.Line)), s.places[c.Line], max(1, min(mostPlaces, int(left/placeCost))))
 		}
 		if page := s.shown[c.Line]; page > 0 && len(places) == 0 {
-			if page == s.current && !c.inBlock && c.Score >= strongScore && len(above) < mostAbove {
-				above = append(above, c.Line)
+			if page == s.current && !c.inBlock && c.Score >= strongScore && len(got.above) < mostAbove {
+				got.above = append(got.above, c.Line)
 			}
 			continue
 		}
-		style := render.Style{Width: narrowLine, Focus: focus.best}
-		if place < wideHits {
-			style.Width = min(wideLine, max(40, 2*int(min(budget, wideLine))))
+		style := render.Style{Width: narrowLine, Focus: r.focus.best}
+		if place < wideHits && !r.near {
+			style.Width = min(wideLine, max(40, 2*int(min(left, wideLine))))
 		}
 		line := Line{c.Line, style.Line(s.doc, c.Line)}
 		if len(places) > 0 {
 			line.Text = render.Places(s.doc, c.Line, places, min(placeWidth, style.Width))
 		}
-		if cost := costOf(line.Text); cost <= budget || len(chosen)+len(above) == 0 {
-			chosen, budget, s.shown[c.Line] = append(chosen, line), budget-cost, s.current
+		needed := len(got.lines)+len(got.above) == 0 && !r.optional
+		if cost := costOf(line.Text); cost <= left || needed {
+			got.lines, got.cost, s.shown[c.Line] = append(got.lines, line), got.cost+cost, s.current
 			if s.places[c.Line] = append(s.places[c.Line], places...); more > 0 {
-				rest = append(rest, lines.One(c.Line))
+				got.rest = append(got.rest, lines.One(c.Line))
 			}
 		} else if c.Score >= strongScore {
-			rest = append(rest, lines.One(c.Line))
+			got.rest = append(got.rest, lines.One(c.Line))
 		}
 	}
-	slices.SortFunc(chosen, func(a, b Line) int { return a.Number - b.Number })
-	return chosen, above, rest
+	slices.SortFunc(got.lines, func(a, b Line) int { return a.Number - b.Number })
+	return got
 }

@@ -23,6 +23,8 @@ type SearchOptions struct {
 	Budget Tokens
 	// Deadline, if set, is when to stop reading blobs, in the order given.
 	Deadline time.Time
+	// WordVectors, if set, find further blobs and lines when full text does poorly.
+	WordVectors *index.WordVectors
 }
 
 // A Found is a blob that answers a question, and its best lines.
@@ -53,62 +55,70 @@ func Search(ctx context.Context, blobs []index.Blob, question string, options Se
 	if _, err := Questions(question); err != nil {
 		return Findings{}, err
 	}
-	type ranked struct {
-		index.Blob
-		score float64
-	}
-	compared := index.Comparer{Deadline: options.Deadline}.Compare(ctx, blobs, question)
-	scores := compared.Scores
-	var relevant []ranked
-	best := math.SmallestNonzeroFloat64
-	for i, score := range scores {
-		if score > 0 && options.Weigh != nil {
-			scores[i] *= options.Weigh(blobs[i])
-		}
-		best = max(best, scores[i])
-	}
-	for i, score := range scores {
-		if score /= best; score < rank.LeastBlob.Value {
-			continue
-		}
-		if options.Prefer != nil && options.Prefer(blobs[i]) {
-			score++
-		}
-		relevant = append(relevant, ranked{blobs[i], score})
-	}
-	slices.SortStableFunc(relevant, func(a, b ranked) int { return cmp.Compare(b.score, a.score) })
-	budget := cmp.Or(max(options.Budget, 0), answerBudget)
-	limit := min(cmp.Or(max(options.Limit, 0), usualLimit), len(relevant))
+	compared := index.Comparer{Deadline: options.Deadline, WordVectors: options.WordVectors}.Compare(ctx, blobs, question)
+	byText, near := options.order(blobs, compared.Scores), options.order(blobs, compared.Near)
+	budget, limit := cmp.Or(max(options.Budget, 0), answerBudget), cmp.Or(max(options.Limit, 0), usualLimit)
 	if options.Budget > 0 {
 		limit = min(limit, max(1, int(budget/minShare)))
 	}
+	// Near blobs come after the best few of those that have the question's own words.
+	first := min(len(byText), limit/2)
+	var candidates []index.Blob
+	listed := map[index.Blob]bool{}
+	for _, blob := range slices.Concat(byText[:first], near[:min(len(near), limit-limit/2)], byText[first:]) {
+		if !listed[blob] {
+			candidates, listed[blob] = append(candidates, blob), true
+		}
+	}
 	findings := Findings{Skipped: compared.Unindexed, Unread: compared.Unread}
-	for i, r := range relevant {
-		if len(findings.Found) == limit {
-			findings.Others = len(relevant) - i
+	share := max(minShare/2, min(maxShare, budget/Tokens(max(1, min(limit, len(candidates))))-minShare/2))
+	for i, blob := range candidates {
+		late := !options.Deadline.IsZero() && time.Now().After(options.Deadline) && i >= limit
+		if len(findings.Found) == limit || late {
+			findings.Others = len(candidates) - i
 			break
 		}
 		// A blob that went or was damaged since it was scored is no finding.
-		if page, err := bestLines(r.Blob, question, min(maxShare, budget/Tokens(limit)-minShare/2)); err == nil && len(page.Lines) > 0 {
-			findings.Found = append(findings.Found, Found{r.Blob, page})
+		if page, err := bestLines(blob, question, AskOptions{Budget: share, WordVectors: options.WordVectors}); err == nil && len(page.Lines) > 0 {
+			findings.Found = append(findings.Found, Found{blob, page})
 		}
 	}
 	return findings, nil
 }
 
-func bestLines(blob index.Blob, question string, budget Tokens) (Page, error) {
+// order returns the blobs that score nearly as well as the best, in the order in which to list them.
+func (o SearchOptions) order(blobs []index.Blob, scores []float64) (ordered []index.Blob) {
+	best := math.SmallestNonzeroFloat64
+	for i, score := range scores {
+		if score > 0 && o.Weigh != nil {
+			scores[i] *= o.Weigh(blobs[i])
+		}
+		best = max(best, scores[i])
+	}
+	var relevant []int
+	for i := range scores {
+		if scores[i] /= best; scores[i] == 0 || scores[i] < rank.LeastBlob.Value {
+			continue
+		}
+		if relevant = append(relevant, i); o.Prefer != nil && o.Prefer(blobs[i]) {
+			scores[i]++
+		}
+	}
+	slices.SortFunc(relevant, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
+	for _, i := range relevant {
+		ordered = append(ordered, blobs[i])
+	}
+	return ordered
+}
+
+func bestLines(blob index.Blob, question string, options AskOptions) (Page, error) {
 	data, err := blob.Store.Peek(blob.Digest)
 	if err != nil {
 		return Page{}, err
 	}
-	x, err := index.Open(blob.Store, blob.Digest, data)
-	if err != nil {
-		return Page{}, err
-	}
-	defer func() { _ = x.Close() }()
-	answers, err := New(data).Ask(x, []string{question}, AskOptions{Budget: max(budget, minShare/2)})
+	answers, err := askBlob(blob, data, []string{question}, options)
 	if err != nil || !answers.Each[0].Found {
 		return Page{}, err
 	}
-	return Page{Text: numbered(answers.Lines), Lines: answers.Lines}, nil
+	return Page{Text: answers.Each[0].listing(), Lines: answers.Lines}, nil
 }

@@ -184,9 +184,12 @@ func (c Concept) NamesShape() bool {
 // Subject reports whether c names something, beyond the fact of failure.
 func (c Concept) Subject() bool { return !c.Vague() && !among(" "+failureCues+" ", c.Text) }
 
-const stopWords = " a about all also am an and any anything anywhere are as at be been being both but by ca can could did do does doing each else " +
+// IsStopWord reports whether a word in lower case says nothing of a subject.
+func IsStopWord(word string) bool { return among(stopWords, word) }
+
+const stopWords = " a about all also am an and any anybody anyone anything anywhere are as at be been being both but by ca can could did do does doing each else " +
 	"ever every for from get gets getting give go goes going gone got had happen happened happening happens has have having he her here his how i if in into is it its itself just me " +
-	"much many must my of on or our please say says see she should show so some something somewhere such tell than that the their them then there these they " +
+	"much many must my of on or our please say says see she should show so some somebody someone something somewhere such tell than that the their them then there these they " +
 	"this those to us very want was we went were what when where whether which while who whom whose why will with wo would you your "
 
 // vagueWords are words that questions use freely and that lines may still have.
@@ -211,7 +214,7 @@ type shapeCue struct {
 var shapeCues = [...]shapeCue{
 	{terms.Version, "version versions release tag"},
 	{terms.Duration, "how_long how_fast how_slow how_quickly duration durations elapsed slowest longest fastest seconds minutes much_time timing"},
-	{terms.Size, "how_big how_large how_heavy size sizes bytes kilobytes megabytes gigabytes largest biggest much_memory much_ram much_disk much_space much_storage much_data"},
+	{terms.Size, "how_big how_large size sizes bytes kilobytes megabytes gigabytes largest biggest much_memory much_ram much_disk much_space much_storage much_data"},
 	{terms.Count, "how_many number_of count tally total totals port"},
 	{terms.Percent, "percent percentage rate coverage how_far"},
 	{terms.Position, "which_line what_line line_number where"},
