@@ -19,8 +19,8 @@ func newDoctor(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the stash, the settings, the agents and Ollama",
-		Long:  "Check the stash, the settings, the remote's settings, each installed agent and Ollama, and print the fix for each problem.\n\nExit status: 0, or 1 when there is a problem.",
+		Short: "Check the stash, the settings, the agents and the models",
+		Long:  "Check the stash, the settings, the remote's settings, each installed agent, the word vectors and Ollama, and print the fix for each problem.\n\nExit status: 0, or 1 when there is a problem.",
 		Args:  wantArgs(0, 0),
 		RunE:  func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context(), asJSON) },
 	}
@@ -30,7 +30,7 @@ func newDoctor(a *app) *cobra.Command {
 
 func (a *app) doctor(ctx context.Context, asJSON bool) (err error) {
 	findings := slices.Concat(doctor.Stash(a.Settings), doctor.Settings(a.Settings), doctor.Remote(a.Settings, remote.New(a.Pipeline, a.warn)),
-		a.checkAgents(), doctor.Ollama(ctx, a.Settings))
+		a.checkAgents(), doctor.Model(a.Settings), doctor.Ollama(ctx, a.Settings))
 	for i := range findings {
 		findings[i].Detail = a.Redactor(fold.Source{}).String(findings[i].Detail)
 	}

@@ -29,6 +29,7 @@ Run it again after moving pleat, or to change the flags. It never touches permis
 			}
 			return plan, err
 		})
+	cmd.PostRunE = a.offerModel
 	cmd.Flags().BoolVar(&options.Rewrite, "rewrite", false, "claude: run plain build and test commands through pleat wrap")
 	cmd.Flags().BoolVar(&options.ResultHook, "result-hook", false, "codex, gemini: also replace command output, which those agents report oddly")
 	return cmd

@@ -15,7 +15,7 @@ import (
 )
 
 func addQuery(a *app, root *cobra.Command) {
-	root.AddCommand(newExpandRef(a), newSearch(a), newDiff(a), newIndexer(a))
+	root.AddCommand(newExpandRef(a), newSearch(a), newDiff(a), newIndexer(a), newModel(a))
 	a.OnStashed = append(a.OnStashed, func(blob stash.Location) { indexer.Schedule(a.Settings, blob) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/index"
 	"github.com/pleat/pleat/internal/app/indexer"
+	"github.com/pleat/pleat/internal/app/model"
 	"github.com/pleat/pleat/internal/ask/ollama"
 	"github.com/pleat/pleat/query"
 )
@@ -29,20 +30,50 @@ func (e *expansion) ask(ctx context.Context) error {
 	}
 	defer func() { _ = x.Close() }()
 	e.embed(ctx, x, questions)
-	answers, err := e.output.Ask(x, questions, query.AskOptions{Within: e.spans, Page: e.Page, Budget: e.pageBudget()})
+	words := e.wordModel()
+	answers, err := e.output.Ask(x, questions, query.AskOptions{Within: e.spans, Page: e.Page, Budget: e.pageBudget(), WordVectors: words.vectors})
 	if err != nil {
 		return err
 	}
 	e.show(answers.Page)
 	e.reply.Answers = answers.Each
-	e.reply.Found = slices.ContainsFunc(answers.Each, func(a query.Answer) bool { return a.Found && len(a.Lines)+len(a.Above) > 0 })
+	e.reply.Found = slices.ContainsFunc(answers.Each, func(a query.Answer) bool { return a.Found && len(a.Lines)+len(a.Near)+len(a.Above) > 0 })
 	if !e.reply.Found && e.Page > 1 {
 		e.reply.Notes = append(e.reply.Notes, "the earlier pages had every relevant line")
 	}
+	firstPage := e.Page <= 1
+	if firstPage && slices.ContainsFunc(answers.Each, func(a query.Answer) bool { return a.Weak }) {
+		e.reply.Notes = append(e.reply.Notes, "if the answer is not here, ask again with the literal words that you expect in it")
+	}
+	missed := slices.ContainsFunc(answers.Each, func(a query.Answer) bool { return !a.Found })
+	e.reply.Notes = append(e.reply.Notes, words.notes(firstPage && missed)...)
 	if len(answers.Rest) > 0 {
 		next := e.Request
 		next.Page = max(e.Page, 1) + 1
 		e.reply.Next, e.reply.More = &next, "more lines match"
+	}
+	return nil
+}
+
+// A wordModel is the word vectors of one request. A server so sees a model that is pulled while it runs.
+type wordModel struct {
+	shelf   model.Shelf
+	inUse   model.Model
+	vectors *index.WordVectors
+}
+
+func (s Service) wordModel() wordModel {
+	shelf := model.ShelfOf(s.Settings)
+	inUse, _ := shelf.InUse()
+	return wordModel{shelf, inUse, inUse.Vectors()}
+}
+
+// notes say what kept word vectors from a question that needed them.
+func (w wordModel) notes(missed bool) []string {
+	if err := w.vectors.Err(); err != nil {
+		return []string{"answered from full text: " + w.inUse.Explain(err).Error()}
+	} else if missed && w.vectors == nil && !w.shelf.Off() {
+		return []string{"to also find other words for the same thing, run: " + w.shelf.Wanted().PullCommand()}
 	}
 	return nil
 }

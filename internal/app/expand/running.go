@@ -94,14 +94,14 @@ func (e *expansion) nothingNew() bool {
 const runningBudget query.Tokens = 150
 
 // searchRunning returns the running commands that answer a question. They have no stored index.
-func (s Service) searchRunning(question string, expired func() bool) (hits []Hit, text string) {
+func (s Service) searchRunning(question string, vectors *index.WordVectors, expired func() bool) (hits []Hit, text string) {
 	for _, entry := range s.Stash.Unfinished(cas.Ref{}) {
 		if expired() {
 			break
 		}
 		blob, err := s.Stash.Get(entry.Run.Spool.String())
 		if output := query.New(blob.Data); err == nil && !output.Binary() {
-			if page, found := answerFrom(output, blob.Data, question); found {
+			if page, found := answerFrom(output, blob.Data, question, vectors); found {
 				hit := Hit{Ref: entry.Run.Spool, Run: entry.Run, ThisProject: isInside(projectDir(), entry.Run.Dir), Lines: page.Lines}
 				hits, text = append(hits, hit), text+hit.heading()+page.Text
 			}
@@ -110,12 +110,12 @@ func (s Service) searchRunning(question string, expired func() bool) (hits []Hit
 	return hits, text
 }
 
-func answerFrom(output *query.Output, data []byte, question string) (query.Page, bool) {
+func answerFrom(output *query.Output, data []byte, question string, vectors *index.WordVectors) (query.Page, bool) {
 	x, err := index.New(data)
 	if err != nil {
 		return query.Page{}, false
 	}
 	defer func() { _ = x.Close() }()
-	answers, err := output.Ask(x, []string{question}, query.AskOptions{Budget: runningBudget})
+	answers, err := output.Ask(x, []string{question}, query.AskOptions{Budget: runningBudget, WordVectors: vectors})
 	return answers.Page, err == nil && answers.Each[0].Found && len(answers.Lines) > 0
 }

@@ -52,9 +52,11 @@ func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
+	words := s.wordModel()
 	runs := runBook{project: projectDir(), read: map[index.Blob][]cas.Run{}}
 	findings, err := query.Search(ctx, blobs, r.Question, query.SearchOptions{
 		Limit: r.Limit, Budget: r.Budget, Deadline: deadline, Weigh: runs.weigher(r.Question), Prefer: runs.inProject,
+		WordVectors: words.vectors,
 	})
 	if err != nil {
 		return Reply{}, err
@@ -65,7 +67,7 @@ func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
 		hit.Run, hit.ThisProject = runs.best(found.Blob)
 		reply.Hits, reply.Text = append(reply.Hits, hit), reply.Text+hit.heading()+found.Text
 	}
-	if hits, text := s.searchRunning(r.Question, func() bool { return ctx.Err() != nil }); len(hits) > 0 {
+	if hits, text := s.searchRunning(r.Question, words.vectors, func() bool { return ctx.Err() != nil }); len(hits) > 0 {
 		reply.Found, reply.Hits, reply.Text = true, append(hits, reply.Hits...), text+reply.Text
 	}
 	switch {
@@ -74,6 +76,7 @@ func (s Service) Search(ctx context.Context, r SearchRequest) (Reply, error) {
 	case findings.Others > 0:
 		reply.Notes = append(reply.Notes, render.Counted(findings.Others, "more outputs")+" matched; raise --limit to list them")
 	}
+	reply.Notes = append(reply.Notes, words.notes(!reply.Found && len(blobs) > 0)...)
 	if findings.Skipped > 0 {
 		reply.Notes = append(reply.Notes, "skipped "+render.Counted(findings.Skipped, "outputs")+" with no index yet; search again to go on")
 	}

@@ -27,12 +27,13 @@ type Settings struct {
 	StashLimits                    cas.Limits
 	MaxStdoutBytes, MaxStderrBytes int64
 
-	LazyIndex        bool
-	EmbedModel       string
-	OllamaHost       string
-	EmbedAllowRemote bool
-	EmbedTimeout     time.Duration
-	SearchTimeout    time.Duration
+	LazyIndex           bool
+	ModelDir, WordModel string
+	EmbedModel          string
+	OllamaHost          string
+	EmbedAllowRemote    bool
+	EmbedTimeout        time.Duration
+	SearchTimeout       time.Duration
 
 	Session    string
 	SessionTTL time.Duration

@@ -40,13 +40,15 @@ func (s *Settings) table() []setting {
 		{"read_mode", "PLEAT_READ_MODE", fixed(string(fold.Task)), into(&s.Mode, fold.ParseMode), true},
 		{"fold", FoldVariable, fixed("on"), into(&s.FoldOff, parseOff), true},
 		{"leave_alone", "PLEAT_LEAVE_ALONE", fixed(""), into(&s.LeaveAlone, parseList), true},
-		{"stash_dir", "PLEAT_STASH_DIR", defaultStashDir, into(&s.StashDir, parsePath), false},
+		{"stash_dir", "PLEAT_STASH_DIR", inCache("stash"), into(&s.StashDir, parsePath), false},
 		{"stash_max_dir_bytes", "PLEAT_STASH_MAX_DIR_BYTES", fixed("2 GiB"), into(&s.StashLimits.MaxDirBytes, ParseBytes), false},
 		{"stash_ttl", "PLEAT_STASH_TTL", fixed("7d"), into(&s.StashLimits.TTL, ParseDuration), false},
 		{"max_blob_bytes", "PLEAT_MAX_BLOB_BYTES", fixed(humanize.Bytes(DefaultMaxBlobBytes)), into(&s.StashLimits.MaxBlobBytes, parseCap), false},
 		{"max_stdout_bytes", "PLEAT_MAX_STDOUT_BYTES", blobLimit, into(&s.MaxStdoutBytes, parseCap), false},
 		{"max_stderr_bytes", "PLEAT_MAX_STDERR_BYTES", blobLimit, into(&s.MaxStderrBytes, parseCap), false},
 		{"index", "PLEAT_INDEX", fixed("background"), into(&s.LazyIndex, parseLazy), false},
+		{"model_dir", "PLEAT_MODEL_DIR", inCache("models"), into(&s.ModelDir, parsePath), false},
+		{"word_model", "PLEAT_WORD_MODEL", fixed(""), into(&s.WordModel, parseText), false},
 		{"embed_model", "PLEAT_EMBED_MODEL", fixed(""), into(&s.EmbedModel, parseText), false},
 		{"ollama_host", "OLLAMA_HOST", fixed(""), into(&s.OllamaHost, parseText), false},
 		{"embed_allow_remote", "PLEAT_EMBED_ALLOW_REMOTE", fixed("false"), into(&s.EmbedAllowRemote, ParseSwitch), false},
@@ -69,12 +71,15 @@ func into[T any](field *T, parse func(string) (T, error)) func(string) error {
 	}
 }
 
-func defaultStashDir() string {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return ""
+// inCache returns what gives a folder of pleat's in the user's cache.
+func inCache(name string) func() string {
+	return func() string {
+		dir, err := os.UserCacheDir()
+		if err != nil {
+			return ""
+		}
+		return filepath.Join(dir, "pleat", name)
 	}
-	return filepath.Join(dir, "pleat", "stash")
 }
 
 func parseText(text string) (string, error) { return text, nil }
