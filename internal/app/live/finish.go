@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/app/child"
 	"github.com/pleat/pleat/internal/app/pipeline"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // heldNote is why an output is not complete when a background process outlasts the wait for it.
@@ -57,6 +58,9 @@ func (w *Watch) requestOf(f *follower, original fold.Original) pipeline.Request 
 		if len(f.shown) > 0 && !f.picker.keepsWhole {
 			r.Source.Shown = slices.Clone(f.shown)
 		}
+		if whole := !f.begun.opening && !strings.HasPrefix(f.begun.text, "…"); f.begun.n > 0 && f.begun.end == size && whole {
+			r.Source.Shown = append(r.Source.Shown, lines.One(f.begun.n))
+		}
 	}
 	return r
 }
@@ -96,7 +100,7 @@ func (w *Watch) settle(requests []pipeline.Request) (results []pipeline.Result, 
 
 // lead returns the line break that a display needs, unless it goes on where an unfinished line stopped.
 func (f *follower) lead(d fold.Display) string {
-	goesOn := len(d.Omitted) == 0 && (f.begun.opening || f.status().passesThrough || f.preview.Bytes > 0)
+	goesOn := len(d.Omitted) == 0 && (f.begun.opening || f.status().passesThrough)
 	if goesOn || d.Text == "" {
 		return ""
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -64,7 +63,7 @@ func (f *follower) follow(backlog int64, done func() bool) {
 		for n, text := range doc.Lines(fold.Span{First: first, Last: doc.Len()}) {
 			l := line{n: f.line, text: clip(text)}
 			if f.picker.openingLeft > 0 {
-				l.raw = doc.Slice(lines.One(n))
+				l.raw, l.end = doc.Slice(lines.One(n)), f.offset+int64(doc.Offset(n+1))
 			}
 			f.picker.add(l)
 			f.line++
@@ -137,7 +136,7 @@ func (f *follower) word(l line) (text string, goesOn bool) {
 	l.text += "\n"
 	text, goesOn = f.unshown(l)
 	if l.opening {
-		f.seen += int64(len(text))
+		f.seen = l.end
 	} else if len(l.text) <= lineBytes+1 { // it was not clipped
 		f.shown = append(f.shown, fold.Span{First: max(f.last+1, l.n-l.blanksAbove), Last: l.n})
 	}
@@ -151,7 +150,7 @@ func (f *follower) unshown(l line) (text string, goesOn bool) {
 	if l.opening {
 		text, had = l.raw, f.begun.raw
 	}
-	if rest, found := strings.CutPrefix(text, had); found && l.n == f.begun.n && l.opening == f.begun.opening {
+	if rest, found := strings.CutPrefix(text, had); found && l.n == f.begun.n {
 		return rest, true
 	}
 	return f.marker(l) + text, false
@@ -167,53 +166,4 @@ func (f *follower) marker(l line) string {
 		return "[…]\n"
 	}
 	return fmt.Sprintf("[… %s]\n", gap)
-}
-
-// releaseRest shows the unfinished line if it asks something, tells news, or is what the command waits after.
-func (f *follower) releaseRest() {
-	p, now := f.picker, f.status()
-	if f.binary || p.next < len(p.recent) || now.bytes-f.offset >= pieceBytes {
-		return
-	}
-	waits := f.waits(now)
-	l := f.unfinished()
-	again := l.n == f.begun.n
-	spins := again && !strings.HasPrefix(l.text, f.begun.text) && lines.TemplateOf(l.text) == lines.TemplateOf(f.begun.text)
-	if strings.TrimSpace(l.text) == "" || len(l.text) > lineBytes || l.n <= f.last || again && l.text == f.begun.text || spins {
-		return
-	}
-	l.opening = l.n == p.last+1 && int64(len(l.raw)) == f.restBytes && len(l.raw) <= p.openingLeft && (!again || f.begun.opening)
-	asks := p.questions && isQuestion(l.text) || p.news && mayPrompt(l.text)
-	tells := p.news && (cueOf(l.text) >= ready || scan.Classify(l.text).IsFailure()) && p.shown.isNew(l.text, 0)
-	switch {
-	case waits && l.opening:
-	case waits && asks: // always shown: the command will print no more until it is answered
-		if p.news && (p.take(p.ending(contextLines), p.routine, p.cues) || p.take(p.ending(1), p.routine, p.cues)) {
-			f.printPicked()
-		}
-	case waits && p.news && pay(len(l.text), p.routine):
-	case tells && !again && pay(len(l.text), p.cues, p.headlines):
-		l.opening = l.opening && !strings.Contains(l.raw, "\r")
-	default:
-		return
-	}
-	f.printBegun(l)
-}
-
-func (f *follower) unfinished() line {
-	return line{n: f.line, raw: f.rest, text: lines.New(nil).Tidy(f.rest)}
-}
-
-func (f *follower) printBegun(l line) {
-	text, goesOn := f.unshown(l)
-	if goesOn {
-		f.screen.print(text)
-	} else {
-		f.screen.printLine(text)
-	}
-	if f.begun = l; l.opening {
-		f.seen += int64(len(text))
-	} else {
-		f.picker.openingLeft = 0
-	}
 }

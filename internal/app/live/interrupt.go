@@ -75,8 +75,8 @@ func (f *follower) printPreview(preview fold.Display) {
 	f.screen.print(f.lead(preview) + preview.Text)
 	soFar := f.snapshot().Bytes()
 	soFar = soFar[:min(len(soFar), preview.Bytes)]
-	f.preview, f.seen, f.shown, f.begun = preview, int64(len(soFar)), nil, line{}
-	f.last = bytes.Count(soFar, []byte("\n"))
+	f.preview, f.seen, f.shown, f.last = preview, int64(len(soFar)), nil, bytes.Count(soFar, []byte("\n"))
+	f.begun = line{n: f.last + 1, end: f.seen, opening: true}
 	f.picker.picked, f.picker.last, f.picker.openingLeft = nil, max(f.picker.last, lines.New(soFar).Len()), 0
 }
 
@@ -87,11 +87,9 @@ func (f *follower) printEnding(options fold.Options) {
 	}
 	f.follow(2*pieceBytes, func() bool { return f.status().bytes-f.offset > 2*pieceBytes })
 	f.picker.judge(false)
-	for count := lastLines; count > 0 && !f.picker.take(f.picker.ending(count), newPurse(1000, 0)); {
-		count /= 2
-	}
+	f.picker.takeEnding(lastLines, newPurse(1000, 0))
 	f.printPicked()
-	if rest := f.unfinished(); rest.text != "" && len(rest.text) <= lineBytes && !f.binary {
+	if rest := f.unfinished(); rest.text != "" && !f.binary {
 		f.printBegun(rest)
 	}
 }

@@ -2,7 +2,6 @@ package live
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/text/lines"
@@ -12,6 +11,7 @@ import (
 type line struct {
 	n    int
 	raw  string // with its line feed
+	end  int64  // the offset after it
 	text string // tidied, and cut to lineBytes
 	kind scan.Kind
 	// blanksAbove counts the blank lines just before it, which need no marker.
@@ -25,9 +25,9 @@ const (
 	// markerBytes is about what the marker of a gap costs.
 	markerBytes = 14
 	// An opening ends at the maxRepeats-th line that is like an earlier one, or a passing test.
-	maxRepeats = 6
-	// A failure comes with this many lines on each side, found within reach.
-	contextLines, reach = 6, 80
+	maxRepeats = 4
+	// After steadyLines of old wordings, a new one is news.
+	steadyLines = 10
 	// maxRemembered bounds the wordings that are known to hold no cue.
 	maxRemembered = 20_000
 )
@@ -52,6 +52,12 @@ type picker struct {
 	wordings             map[lines.Template]bool // met so far, with no cue in them
 	shown                kinds
 	round                int
+	// steady counts the latest lines whose wording was not new.
+	steady int
+	// state is the latest ready line that was shown.
+	state lines.Template
+	// begun is a line whose start has been printed, and whose end must follow.
+	begun int
 	// failed and recovered say what has happened since the other was last shown.
 	failed, recovered bool
 }
@@ -77,6 +83,9 @@ func (p *picker) add(l line) {
 func (p *picker) judge(more bool) {
 	for ; p.next < len(p.recent); p.next++ {
 		l := p.recent[p.next]
+		if l.n == p.begun && p.news && len(l.text) <= lineBytes {
+			p.take([]line{l}, newPurse(2*lineBytes, 0))
+		}
 		if l.kind.IsFailure() {
 			after, unfinished := p.after(p.next)
 			if more && unfinished && p.deferred < l.n {
@@ -150,29 +159,38 @@ func (p *picker) pickFailure(l line, before, after []line) {
 func (p *picker) pickNews(l line) {
 	wording := lines.TemplateOf(l.text)
 	if p.wordings[wording] {
+		p.steady++
 		return
 	}
-	var purses []*purse
 	cue := cueOf(l.text)
-	switch {
-	case cue == noCue && l.kind != scan.Trouble:
+	standsOut := p.steady >= steadyLines || l.kind == scan.Trouble
+	if cue == noCue && l.kind != scan.Trouble {
 		if len(p.wordings) > maxRemembered {
 			clear(p.wordings)
 		}
-		p.wordings[wording] = true
-		return
-	case cue >= ready && p.shown.isNew(l.text, 0):
-		purses = []*purse{p.cues, p.routine, p.headlines}
-	case (cue == request || cue != noCue && p.failed) && p.shown.shownBefore(l.text, 0, p.round):
-		purses = []*purse{p.routine, p.cues}
-	case p.shown.isNew(l.text, 0):
-		purses = []*purse{p.routine}
+		p.wordings[wording], p.steady = true, 0
 	}
-	if p.take([]line{l}, purses...) {
-		p.shown.add(l.text, 0, p.round)
-		if cue == ready || cue == progress {
-			p.failed, p.recovered = false, true
-		}
+	if cue == noCue && !standsOut {
+		return
+	}
+	// A watcher says the same after each change, which is news if it said something else before.
+	recovers, movesOn := cue != noCue && p.failed, cue == ready && wording != p.state
+	changed := cue == request || recovers || movesOn
+	var purses []*purse
+	switch isNew := p.shown.isNew(l.text, 0); {
+	case isNew && cue >= ready:
+		purses = []*purse{p.cues, p.routine, p.headlines}
+	case isNew:
+		purses = []*purse{p.routine}
+	case changed && p.shown.shownBefore(l.text, 0, p.round):
+		purses = []*purse{p.routine, p.cues}
+	}
+	if !p.take([]line{l}, purses...) {
+		return
+	}
+	p.shown.add(l.text, 0, p.round)
+	if p.recovered = p.recovered || cue == ready || cue == progress; cue == ready {
+		p.failed, p.state = false, wording
 	}
 }
 
@@ -180,73 +198,26 @@ func (p *picker) pickNews(l line) {
 // is new, as it may be a menu, or a ready line in words that we do not know.
 func (p *picker) pause() {
 	p.round++
-	if ending := p.ending(3); p.news && len(ending) > 0 {
-		last := ending[len(ending)-1]
-		if p.shown.isNew(last.text, 0) && !last.kind.IsFailure() && (p.take(ending, p.routine) || p.take([]line{last}, p.routine)) {
+	if ending := p.ending(1); p.news && len(ending) > 0 {
+		last := ending[0]
+		if p.shown.isNew(last.text, 0) && !last.kind.IsFailure() && p.takeEnding(3, p.routine) {
 			p.shown.add(last.text, 0, p.round)
 		}
 	}
+}
+
+// takeEnding picks the last count lines, or as many as purses can pay for.
+func (p *picker) takeEnding(count int, purses ...*purse) bool {
+	for ; count > 0; count-- {
+		if p.take(p.ending(count), purses...) {
+			return true
+		}
+	}
+	return false
 }
 
 // ending returns the last lines that are not blank, at most count.
 func (p *picker) ending(count int) []line {
 	ending := slices.DeleteFunc(slices.Clone(p.recent), func(l line) bool { return l.kind == scan.Blank })
 	return ending[max(0, len(ending)-count):]
-}
-
-// belongs reports whether l may be part of the traceback or message beside it.
-func belongs(l line) bool {
-	isDetail := l.kind == scan.Frame || l.kind == scan.LibraryFrame || l.kind == scan.Detail
-	return !l.kind.IsFailure() && l.kind != scan.Pass && (isDetail || l.kind == scan.Blank || indentOf(l) > 0)
-}
-
-func indentOf(l line) int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
-
-// before returns the lines that lead up to the failure at recent[i].
-func (p *picker) before(i int) []line {
-	first := i
-	for first > max(0, i-reach) && belongs(p.recent[first-1]) {
-		first--
-	}
-	own := withoutLibraries(p.recent[first:i])
-	return own[max(0, len(own)-contextLines):]
-}
-
-// after returns the lines that follow from the failure at recent[i], and whether more may come.
-func (p *picker) after(i int) (own []line, unfinished bool) {
-	end := i + 1
-	for end < min(len(p.recent), i+reach) && belongs(p.recent[end]) {
-		end++
-	}
-	own = withoutLibraries(p.recent[i+1 : end])
-	return own[:min(len(own), contextLines)], end == len(p.recent)
-}
-
-// withoutLibraries drops blank lines, and the frames of libraries with the source that they quote.
-func withoutLibraries(block []line) (own []line) {
-	libraryIndent := -1
-	for _, l := range block {
-		switch {
-		case l.kind == scan.LibraryFrame:
-			libraryIndent = indentOf(l)
-		case l.kind == scan.Blank, libraryIndent >= 0 && indentOf(l) > libraryIndent:
-		default:
-			libraryIndent, own = -1, append(own, l)
-		}
-	}
-	return own
-}
-
-// placeOf names the user's frame that is nearest to a failure: most languages print it below, Python above.
-func placeOf(before, after []line) lines.Template {
-	isFrame := func(l line) bool { return l.kind == scan.Frame }
-	if i := slices.IndexFunc(after, isFrame); i >= 0 {
-		return lines.TemplateOf(after[i].text)
-	}
-	for _, l := range slices.Backward(before) {
-		if isFrame(l) {
-			return lines.TemplateOf(l.text)
-		}
-	}
-	return 0
 }
