@@ -107,6 +107,7 @@ func TestBadAWSSettingsAreNamed(t *testing.T) {
 		{"", "[default]\nsso_session = gone\n", "SSO session section, gone"},
 		{"", "[default]\ns3 =\n  addressing_style = host\n", "write auto, path or virtual"},
 		{"", "[default]\nregion = EU (Ireland)\n", "not the name of a region"},
+		{"", "[default]\naws_access_key_id =\naws_secret_access_key = stray\n", "has only one of"},
 		{"AWS_USE_FIPS_ENDPOINT=maybe", "", "AWS_USE_FIPS_ENDPOINT"},
 		{"", "[default]\nstray-key-material\n", "not a readable AWS settings file"},
 		{"AWS_ENDPOINT_URL=localhost:9000", "", "not a server's address"},

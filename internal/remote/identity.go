@@ -61,6 +61,8 @@ func loadIdentity(p *profile, base aws.Config) (*identity, error) {
 		return &identity{source: "AWS_ACCESS_KEY_ID", provider: credentials.NewStaticCredentialsProvider(key, secret, env("AWS_SESSION_TOKEN"))}, nil
 	case key != "" || secret != "":
 		return nil, errors.New("only one of AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY is set; set both or neither")
+	case (p.key(p.name, "aws_access_key_id").Value() == "") != (p.key(p.name, "aws_secret_access_key").Value() == ""):
+		return nil, fmt.Errorf("the AWS profile %q has only one of aws_access_key_id and aws_secret_access_key; set both or neither", p.name)
 	case !p.found && p.name != config.DefaultSharedConfigProfile:
 		return nil, fmt.Errorf("the AWS profile %q does not exist; check AWS_PROFILE and AWS_DEFAULT_PROFILE", p.name)
 	}
