@@ -14,6 +14,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // readFile returns the entries of dir's config.toml by key, and takes the
@@ -23,13 +25,21 @@ func (s *Settings) readFile(dir string, table []setting, project bool) map[strin
 		return nil
 	}
 	path := filepath.Join(dir, fileName)
-	values, err := decodeFile(path)
-	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			s.Problems = append(s.Problems, fmt.Errorf("ignoring %w; fix the file", err))
+	values, text, err := decodeFile(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return nil
+	case err != nil && project:
+		s.Problems = append(s.Problems, fmt.Errorf("ignoring %w; fix the file", err))
+		return nil
+	case err != nil:
+		if s.salvageRedaction(text); len(s.RedactPatterns) > 0 {
+			err = fmt.Errorf("all but %s in %w", render.Counted(len(s.RedactPatterns), "redaction patterns"), err)
 		}
+		s.Problems = append(s.Problems, RedactionProblem{fmt.Errorf("ignoring %w; fix the file", err)})
 		return nil
 	}
+	problems := len(s.Problems)
 	entries := map[string]entry{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		// PLEAT_STASH_TTL and stash-ttl both mean stash_ttl.
@@ -47,7 +57,19 @@ func (s *Settings) readFile(dir string, table []setting, project bool) map[strin
 			entries[key] = entry{textOf(values[name]), path}
 		}
 		if err != nil {
-			s.Problems = append(s.Problems, fmt.Errorf("ignoring %s in %s: %w", name, path, err))
+			err = fmt.Errorf("ignoring %s in %s: %w", name, path, err)
+			if key == "redact" && !project {
+				err = RedactionProblem{err}
+			}
+			s.Problems = append(s.Problems, err)
+		}
+	}
+	// Valid TOML can have the patterns under a misspelt name, or under none.
+	if !project && len(s.Problems) > problems && len(s.RedactPatterns) == 0 {
+		allowed := s.RedactAllow
+		s.salvageRedaction(text)
+		if s.RedactAllow = allowed; len(s.RedactPatterns) > 0 {
+			s.Problems = append(s.Problems, RedactionProblem{fmt.Errorf("the redaction patterns in %s apply, but are misplaced; write them as patterns under [redact]", path)})
 		}
 	}
 	return entries
@@ -66,23 +88,23 @@ func textOf(value any) string {
 	return strings.Join(items, ", ")
 }
 
-func decodeFile(path string) (map[string]any, error) {
+// decodeFile also returns the file's text, as far as it could be read.
+func decodeFile(path string) (values map[string]any, text string, _ error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, "", fmt.Errorf("%s: %w", path, err)
 	}
-	var values map[string]any
 	if err = toml.Unmarshal(data, &values); err == nil {
-		return values, nil
+		return values, string(data), nil
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		path = fmt.Sprintf("%s:%d", path, line)
 	}
-	return nil, fmt.Errorf("%s: %w", path, err)
+	return nil, string(data), fmt.Errorf("%s: %w", path, err)
 }
 
 // readRedaction takes every list that it can, even after a bad one: a typing
