@@ -66,6 +66,9 @@ func refIn(display string) string {
 func (s sandbox) expands(ref string, want func(got string) bool) bool {
 	s.Helper()
 	got, status := s.output("expand-ref", ref, "--raw")
+	if note, text, _ := strings.Cut(got, "\n"); strings.HasPrefix(note, "pleat: ") && strings.Contains(note, " masked") {
+		got = text // the note is on stderr
+	}
 	if status == 0 && !want(got) || status != 0 && !strings.Contains(got, "has expired") {
 		s.Errorf("ref %s gives status %d and %.200q", ref, status, got)
 	}

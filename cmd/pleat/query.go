@@ -11,7 +11,6 @@ import (
 	"github.com/pleat/pleat/internal/app/indexer"
 	"github.com/pleat/pleat/internal/app/pipeline"
 	"github.com/pleat/pleat/internal/app/stash"
-	"github.com/pleat/pleat/internal/text/render"
 )
 
 func addQuery(a *app, root *cobra.Command) {
@@ -51,7 +50,7 @@ func (a *app) printReply(reply expand.Reply, format replyFormat) error {
 		text = reply.JSON()
 	case asBare:
 		text = reply.Text
-		for _, note := range reply.Notes {
+		for _, note := range reply.AllNotes() {
 			a.warn(errors.New(note))
 		}
 		if reply.New != nil {
@@ -74,9 +73,6 @@ func (a *app) answerRead(blob stash.Blob, request pipeline.Request, flags readFl
 		expand.Request{Lines: flags.lines, Prompts: flags.prompts, Budget: request.Options.Budget})
 	if err != nil {
 		return err
-	}
-	if masked := request.Original.Masked(); masked > 0 {
-		reply.Notes = append(reply.Notes, render.Counted(masked, "values")+" masked")
 	}
 	if blob.Store == nil && request.Original.Dropped() > 0 {
 		reply.Notes = append(reply.Notes, "the middle was dropped at the capture limit, so later line numbers differ from the input's")

@@ -150,7 +150,7 @@ func TestSecretsAreMaskedOnEveryPath(t *testing.T) {
 		"env", "pleat stash ls; env", "pleat wrap -- make && cat .env", "pleat run exec --name a --workspace . -- cat .env",
 		"cd a && /opt/pleat run --name a exec -- cat .env", "pleat $verb exec -- cat .env", "pleat run exec -- sh -c 'pleat wrap make; env'",
 	} {
-		h.expect(h.send("claude", bash(command, fields{"stdout": "", "stderr": "T=" + secret})), `"T=<redacted>\n[pleat: 1 value masked]\n"`, "!"+secret)
+		h.expect(h.send("claude", bash(command, fields{"stdout": "", "stderr": "T=" + secret})), `"T=<redacted>\n[pleat: 1 value masked`, "!"+secret)
 	}
 	if answer := h.send("claude", bash("pleat output retrieve $hash --raw", fields{"stdout": secret})); answer != "" {
 		t.Errorf("exact bytes were asked for: %s", answer)

@@ -106,7 +106,7 @@ func (h handler) mask(o output, source fold.Source) (string, change) {
 	if string(data) == o.text {
 		return o.text, untouched
 	}
-	return strings.TrimSuffix(string(data), "\n") + "\n[pleat: " + render.Counted(values, "values") + " masked]\n", masked
+	return strings.TrimSuffix(string(data), "\n") + "\n[pleat: " + render.MaskedNote(values) + "]\n", masked
 }
 
 func (h handler) capture(o output, source fold.Source) (fold.Original, error) {

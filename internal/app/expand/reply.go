@@ -2,10 +2,13 @@ package expand
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/query"
+	"github.com/pleat/pleat/redact"
 )
 
 // A Reply answers a request.
@@ -34,6 +37,14 @@ type Reply struct {
 	New *Request `json:"new,omitempty"`
 }
 
+// AllNotes returns Notes, and a warning if the text has masks.
+func (r Reply) AllNotes() []string {
+	if n := strings.Count(r.Text, redact.Marker); n > 0 {
+		return append(slices.Clip(r.Notes), render.MaskedNote(n))
+	}
+	return r.Notes
+}
+
 // Render returns all that a reader is shown. Its last line is the request for
 // the next page or for what is new, as word puts it: [Request.Command] for a shell.
 func (r Reply) Render(word func(Request) string) string {
@@ -42,7 +53,7 @@ func (r Reply) Render(word func(Request) string) string {
 	if r.Text != "" && !strings.HasSuffix(r.Text, "\n") {
 		out.WriteByte('\n')
 	}
-	for _, note := range r.Notes {
+	for _, note := range r.AllNotes() {
 		out.WriteString("[pleat: " + note + "]\n")
 	}
 	switch {
@@ -59,6 +70,7 @@ func (r Reply) Render(word func(Request) string) string {
 
 // JSON returns the reply as one line, with the shell command for its next page.
 func (r Reply) JSON() string {
+	r.Notes = r.AllNotes()
 	var command, newCommand string
 	if r.New != nil {
 		newCommand = r.New.Command()
