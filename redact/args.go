@@ -8,10 +8,13 @@ import (
 // Args returns a command line with its secrets masked. It knows the secrets that only a neighbouring argument
 // gives away, such as the values of --password and of curl's -u. It does not modify argv.
 func (r *Redactor) Args(argv []string) []string {
-	line, arguments := commandText(argv)
-	s := scanner{r: r, text: line}
-	s.scanTriggers()
-	secrets := s.merged()
+	known := new(memory)
+	if r.run != nil && len(argv) > 0 {
+		known = r.run.known()
+	}
+	line, arguments, secrets := r.learnArgs(argv, known)
+	plain := *r
+	plain.run = nil
 	out := make([]string, len(argv))
 	for n, argument := range arguments {
 		var masked strings.Builder
@@ -28,9 +31,30 @@ func (r *Redactor) Args(argv []string) []string {
 				secrets = secrets[1:]
 			}
 		}
-		out[n] = r.String(masked.String())
+		var redacted strings.Builder
+		w := Writer{r: &plain, dst: &redacted, known: known, allSource: r.source}
+		_, _ = w.Write([]byte(masked.String())) // a Builder never fails
+		_ = w.Close()
+		out[n] = redacted.String()
 	}
 	return out
+}
+
+// learnArgs finds the secrets in a command line, and adds them to known.
+func (r *Redactor) learnArgs(argv []string, known *memory) (line []byte, arguments [][2]span, secrets []span) {
+	line, arguments = commandText(argv)
+	for start := 0; start < len(line); {
+		s := scanner{r: r, text: line[start:lineEnd(line, start)], source: r.source, around: &surroundings{final: true}}
+		if s.scan(); !r.source && start == 0 {
+			s.findStrayPasswords()
+		}
+		s.teach(known)
+		for _, secret := range s.merged() {
+			secrets = append(secrets, secret.shift(start))
+		}
+		start += len(s.text) + 1
+	}
+	return line, arguments, secrets
 }
 
 // commandText writes argv as one would type it, and returns where the two parts of each argument stand:

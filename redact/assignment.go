@@ -6,14 +6,16 @@ import "bytes"
 type syntax uint8
 
 const (
-	looseSyntax  syntax = iota // name value, or "name", "value"
-	colonSyntax                // name: value
-	spacedSyntax               // name = value
-	equalsSyntax               // name=value
-	querySyntax                // ?name=value&
-	flagSyntax                 // --name value
-	envSyntax                  // NAME=value
-	fieldSyntax                // <name>value</name>, or a name field followed by a value field
+	looseSyntax     syntax = iota // name value, or "name", "value"
+	directiveSyntax               // name value, alone on a line
+	colonSyntax                   // name: value
+	spacedSyntax                  // name = value
+	equalsSyntax                  // name=value
+	querySyntax                   // ?name=value&
+	flagSyntax                    // --name value
+	envSyntax                     // NAME=value
+	defaultSyntax                 // ${NAME:-value}
+	fieldSyntax                   // <name>value</name>
 )
 
 // An assignment is a name that may hold a secret, with its value.
@@ -23,6 +25,25 @@ type assignment struct {
 	name   span
 	value  span
 	quote  string // as it stands round the value, such as " or \"
+	// label is the name that another field of a record gives the value.
+	label []byte
+	// literal is set when the value cannot be code, although it has no quotes.
+	literal bool
+}
+
+// nameIn returns the name that the value goes by.
+func (a *assignment) nameIn(text []byte) []byte {
+	if a.label != nil {
+		return a.label
+	}
+	return text[a.name.start:a.name.end]
+}
+
+func (a *assignment) certainty() certainty {
+	if a.kind == secretName || a.kind == passwordName {
+		return named
+	}
+	return suspected
 }
 
 // maxJudged bounds the work on a value that turns out to be no secret.
@@ -32,30 +53,92 @@ const maxJudged = 200
 func (s *scanner) findAssignment(i int) int {
 	name := span{nameByte.skipBack(s.text, i), nameByte.skip(s.text, i)}
 	name.start = min(name.start+escapeTail(s.text, name.start), name.end)
-	a := assignment{name: name}
-	if name.start < s.assigned || !a.readOperator(s.text) {
+	if next := at(s.text, name.end); name.start < s.assigned || next == '/' || next == ')' {
 		return name.end
 	}
-	if a.kind = classify(s.text[name.start:name.end]); a.kind < hintName {
+	a := assignment{name: name, kind: classify(s.text[name.start:name.end])}
+	if a.kind == hintName && name.len() == len("key") && at(s.text, name.start-1) == ' ' { // API Key: …
+		if classify(s.text[letter.skipBack(s.text, name.start-1):name.end]) == secretName {
+			a.kind = keyName
+		}
+	}
+	if a.kind < hintName {
 		return name.end
 	}
-	s.skipProperties(&a)
-	if !a.readOpeningQuote(s.text) || !a.refineKind(s.text) {
-		return name.end
+	if a.kind >= keyName {
+		s.openTable(name)
 	}
-	switch a.kind {
-	case authorizationName:
-		s.findAuthorization(a)
-	case cookieName:
-		s.findCookie(a)
-	case bearerName:
-		a.kind = keyName
-		s.maskIfSecret(a)
-	default:
-		a.readBraces(s.text)
-		s.maskIfSecret(a)
+	switch {
+	case a.readElement(s.text), a.readOperator(s.text):
+		s.judge(a)
+	case hasPrefix(s.text[name.start:], "--") && a.kind >= keyName && len(bytes.Trim(s.text[name.end:lineEnd(s.text[:min(len(s.text), name.end+4)], name.end)], `"', `)) == 0:
+		s.open(nest{kind: valueNest, name: a.kind, indent: -1}) // a list of arguments, one on a line
 	}
 	return name.end
+}
+
+// judge masks the value of an assignment whose operator has been read, if it is a secret.
+func (s *scanner) judge(a assignment) {
+	s.skipProperties(&a)
+	if a.syntax != looseSyntax && s.opensNest(a) {
+		return
+	}
+	if a.syntax == looseSyntax && a.kind >= keyName && blank.all(s.text[a.name.end:a.value.start]) {
+		if is, certain := s.isDirective(a); certain {
+			a.kind, a.syntax, a.literal = max(a.kind, secretName), flagSyntax, true
+		} else if is {
+			a.syntax = directiveSyntax
+		}
+	}
+	opened := a
+	hasValue := opened.readOpeningQuote(s.text)
+	if !opened.refineKind(s.text) {
+		return
+	}
+	a.kind = opened.kind
+	switch {
+	case a.kind == authorizationName && hasValue:
+		s.findAuthorization(opened)
+	case a.kind == cookieName && hasValue:
+		s.findCookie(opened)
+	case a.kind == bearerName && hasValue:
+		opened.kind = keyName
+		s.maskIfSecretValue(opened)
+	case a.kind <= markedName:
+		a.syntax = max(a.syntax, min(opened.syntax, equalsSyntax))
+		s.maskIfSecret(a)
+	}
+}
+
+// maskIfSecret is maskIfSecretValue for a value whose quote has yet to be read.
+func (s *scanner) maskIfSecret(a assignment) {
+	opened := a
+	hasValue := opened.readOpeningQuote(s.text)
+	if hasValue {
+		opened.readBraces(s.text)
+	}
+	// Under a strong name a generated value goes whole, whatever it looks like.
+	isStrong := a.kind >= secretName || a.kind == keyName && a.syntax == envSyntax
+	if isStrong && a.syntax > directiveSyntax && opened.quote != "}" && !a.inTestName(s.text) && s.maskGenerated(a) {
+		s.maskNewValue(a)
+		return
+	}
+	if hasValue {
+		s.maskIfSecretValue(opened)
+		s.maskNewValue(a)
+	}
+}
+
+// maskNewValue masks the second half of "old" -> "new" in a Terraform plan.
+func (s *scanner) maskNewValue(a assignment) {
+	if at(s.text, a.value.start) != '"' || a.syntax != spacedSyntax {
+		return
+	}
+	if end := closingQuote(s.text, a.value.start+1, `"`); hasPrefix(s.text[end:], `" -> "`) {
+		if a.value.start = end + len(`" -> `); a.readOpeningQuote(s.text) {
+			s.maskIfSecretValue(a)
+		}
+	}
 }
 
 // skipProperties moves past the anchor and the tag of a YAML value.
@@ -67,7 +150,7 @@ func (s *scanner) skipProperties(a *assignment) {
 		}
 		// Outside YAML, this may be a password that starts with & or !!.
 		if word := bytes.TrimLeft(property, "&!"); nameByte.all(word) && len(word) >= 6 && (digit.some(word) || opaque(word)) {
-			s.maskIfSecret(*a)
+			s.maskIfSecretValue(*a)
 		}
 		a.value.start = blank.skip(s.text, a.value.start+len(property))
 	}
@@ -83,7 +166,7 @@ func (a *assignment) refineKind(text []byte) bool {
 	case string(name) == "PASS" && a.syntax != envSyntax && a.quote == "": // a test's verdict
 		return false
 	case string(name) == "pass" && tight && contains(lineBefore(text, a.name.start, len("-password ")), "-pass"), // openssl
-		string(name) == "PASS" && a.syntax == envSyntax && !digit.has(text[a.value.start]), string(name) == "--pass",
+		string(name) == "PASS" && a.syntax == envSyntax && !digit.has(at(text, a.value.start)), string(name) == "--pass",
 		(string(name) == "pass" || string(name) == "pwd") && a.quote != "" && a.syntax != looseSyntax,
 		hasPrefixFold(name, "pwd") && at(text, a.name.start-1) == ';': // ODBC
 		a.kind, a.syntax = passwordName, max(a.syntax, equalsSyntax)
@@ -91,12 +174,15 @@ func (a *assignment) refineKind(text []byte) bool {
 	return true
 }
 
-func (s *scanner) maskIfSecret(a assignment) {
+// maskIfSecretValue masks a value whose opening quote has been read, if it is a secret.
+func (s *scanner) maskIfSecretValue(a assignment) {
 	judged := s.text[:min(len(s.text), a.value.start+maxJudged)]
 	a.value.end = a.valueEnd(judged)
 	word := a
 	word.value.end = a.shellWordEnd(judged)
-	if a.holdsSecret(s.text) || word.value.end > a.value.end && word.holdsSecret(s.text) {
+	if end := a.passphraseEnd(judged); end > a.value.end {
+		s.maskValue(span{a.value.start, end}, named)
+	} else if a.holdsSecret(s.text) || word.value.end > a.value.end && word.holdsSecret(s.text) {
 		a.value.end = a.valueEnd(s.text)
 		s.assigned = max(s.assigned, s.maskWord(a))
 	} else {
@@ -110,19 +196,19 @@ func (s *scanner) maskWord(a assignment) int {
 	end := a.shellWordEnd(s.text)
 	switch {
 	case end == a.value.end || a.quote == "":
-		s.mask(span{a.value.start, end})
+		s.mask(span{a.value.start, end}, a.certainty())
 	case s.text[end-1] == a.quote[0]:
-		s.mask(span{a.value.start, end - 1})
+		s.mask(span{a.value.start, end - 1}, a.certainty())
 	default:
-		s.mask(a.value)
-		s.mask(span{a.value.end + 1, end})
+		s.mask(a.value, a.certainty())
+		s.mask(span{a.value.end + 1, end}, a.certainty())
 	}
 	return end
 }
 
 // maskValue masks a value and skips the names inside it, which keeps the time linear.
-func (s *scanner) maskValue(value span) {
-	s.mask(value)
+func (s *scanner) maskValue(value span, c certainty) {
+	s.mask(value, c)
 	s.assigned = max(s.assigned, value.end)
 }
 
@@ -138,10 +224,19 @@ func (a *assignment) readOperator(text []byte) bool {
 	isFlag := at(text, a.name.start) == '-'
 	width := 1
 	switch {
-	case len(rest) == 0 || control.has(rest[0]) || hasPrefix(rest, "==", "::", "=~"):
+	case len(rest) == 0 || control.has(rest[0]):
 		return false
-	case quoted && a.readValueField(text, closed):
-		return true
+	case oneOf(rest[0], "=:|?") && op > closed && (isFlag || rest[0] != '=' || oneOf(at(rest, 1), "=~")) && !quote.has(at(rest, 2)) && startsGenerated(rest):
+		a.syntax, width = looseSyntax, 0 // no operator, but the first symbol of a password
+		if isFlag {
+			a.syntax = flagSyntax
+		}
+	case op == a.name.end && hasPrefix(rest, "==", "=~", "=>") && a.startsWithSymbol(text):
+		a.syntax = a.equalsKind(text)
+	case hasPrefix(rest, "==", "::", "=~"):
+		return false
+	case hasPrefix(rest, ":-", ":=") && hasSuffix(text[:a.name.start], "${"):
+		a.syntax, width = defaultSyntax, 2
 	case hasPrefix(rest, ":=", "=>", "?="):
 		a.syntax, width = spacedSyntax, 2
 	case rest[0] == '=' && op > closed:
@@ -174,7 +269,7 @@ func (a *assignment) readOperator(text []byte) bool {
 		return false
 	case op > closed:
 		a.syntax, width = looseSyntax, 0
-		if isFlag || inNetrc(text, a.name) {
+		if isFlag {
 			a.syntax = flagSyntax
 		}
 	default:
@@ -182,6 +277,13 @@ func (a *assignment) readOperator(text []byte) bool {
 	}
 	a.value.start = blank.skip(text, op+width)
 	return true
+}
+
+// startsWithSymbol reports whether the ==, =~ or => after the name is an = and the first symbol of a password.
+func (a *assignment) startsWithSymbol(text []byte) bool {
+	rest := text[a.name.end+2:]
+	isSetting := a.equalsKind(text) != equalsSyntax && !blank.has(at(rest, 0)) || at(text, a.name.start-1) == ';'
+	return isSetting || !quote.has(at(rest, 0)) && startsGenerated(rest) && !isConstant(rest[:nameByte.skip(rest, 0)])
 }
 
 func (a *assignment) equalsKind(text []byte) syntax {
@@ -197,20 +299,30 @@ func (a *assignment) equalsKind(text []byte) syntax {
 	return equalsSyntax
 }
 
-// readValueField reads the second half of "name": "DB_PASSWORD", "value": "…" or key="Password" value="…".
-func (a *assignment) readValueField(text []byte, i int) bool {
-	if at(text, i) == ',' {
-		i++
-	}
-	i = blank.skip(text, i)
-	i += len(quoteAt(text, i))
-	if !hasPrefixFold(text[i:], "value") {
+// readElement moves to the content of an XML element that has the name in its tag or in an attribute,
+// as <wsse:Password Type="text"> and <entry key="password"> do.
+func (a *assignment) readElement(text []byte) bool {
+	if !oneOf(at(text, a.name.start-1), `<:"'`) {
 		return false
 	}
-	i += len("value")
-	i += len(quoteAt(text, i))
-	a.syntax, a.value.start = fieldSyntax, blank.skip(text, min(i+1, len(text)))
-	return oneOf(at(text, i), ":=") && quoteAt(text, a.value.start) != ""
+	before := lineBefore(text, a.name.start, maxJudged)
+	open := bytes.LastIndexAny(before, "<>")
+	if open < 0 || before[open] != '<' || hasPrefix(before[open:], "</") {
+		return false
+	}
+	tag := bytes.TrimRight(before[open+1:], `\"'`)
+	inTag := len(tag) == 0 || hasSuffix(tag, ":") && nameByte.all(tag[:len(tag)-1])
+	end := indexFrom(text[:lineEnd(text[:min(len(text), a.name.end+maxJudged)], a.name.end)], '>', a.name.end)
+	if !inTag && !hasSuffix(bytes.ToLower(tag), "name=", "key=", " id=") || at(text, end) != '>' || text[end-1] == '/' {
+		return false
+	}
+	content := text[end:lineEnd(text[:min(len(text), end+lookBehind)], end)]
+	hasChild := hasPrefix(content, "><") && letter.has(at(content, 2)) && bytes.Count(content, []byte("</")) > 1
+	if hasChild || !contains(content, "</") && !hasPrefix(content[1:], cdata) && !(inTag && blank.all(content[1:])) {
+		return false
+	}
+	a.syntax, a.value.start = fieldSyntax, blank.skip(text, end+1)
+	return true
 }
 
 // typeAnnotation returns the length of the ` str =` in password: str = "…", or 0.
@@ -223,16 +335,12 @@ func typeAnnotation(rest []byte) int {
 	return i + len(" =")
 }
 
-func inNetrc(text []byte, name span) bool {
-	return string(text[name.start:name.end]) == "password" && hasPrefix(bytes.TrimSpace(lineBefore(text, name.start, maxJudged)), "machine ", "login ", "default login ")
-}
-
 // readOpeningQuote moves into a quoted value. It reports false if the quote ends a string, as in "password: " + p.
 func (a *assignment) readOpeningQuote(text []byte) bool {
 	i := a.value.start
 	switch first := at(text, i); {
-	case a.isQuotedWithName(text):
-		a.syntax, a.quote, a.value.start = envSyntax, "'", a.name.end+1
+	case a.quoteBeforeName(text) != "":
+		a.syntax, a.quote, a.value.start = envSyntax, a.quoteBeforeName(text), a.name.end+1
 		return true
 	case oneOf(first, "brfu@$") && quote.has(at(text, i+1)): // b"…", r"…"
 		i++
@@ -258,6 +366,12 @@ func (a *assignment) valueEnd(text []byte) int {
 		return closingQuote(text, a.value.start, a.quote)
 	}
 	end := a.value.start
+	if a.syntax == fieldSyntax {
+		content := text[end:lineEnd(text, end)]
+		if n := bytes.Index(content, []byte("</")); n >= 0 {
+			return max(end, blank.skipBack(text, end+n))
+		}
+	}
 	for end < len(text) {
 		if splice := spliceAt(text, end); splice != "" && startsPiece(at(text, end+len(splice))) {
 			end += len(splice)
@@ -276,6 +390,8 @@ func (a *assignment) endsBareValue(text []byte, i int) bool {
 	switch b := text[i]; b {
 	case '\\':
 		return oneOf(at(text, i+1), `nrt"'`) || isLineEnd(at(text, i+1)) || hasPrefix(text[i:], `\u0026`)
+	case '}':
+		return a.syntax == defaultSyntax
 	case ']', '>':
 		return a.syntax == querySyntax && !hasSuffix(text[:i+1], Marker)
 	case ')': // a Markdown link, or def f(password=None):

@@ -3,7 +3,7 @@ package redact
 import "bytes"
 
 // A block is base64 that spans lines: a private key, whose body is masked, or public data such as a certificate or
-// an image, whose body is kept although it is random. It is the only state that one line hands to the next.
+// an image, whose body is kept although it is random.
 type block struct {
 	kind blockKind
 	// strangers counts the lines since the last one that belonged to the block. A block needs no end line, and
@@ -101,13 +101,13 @@ func (s *scanner) maskKeyBody(body span, besideArmor bool) (belongs bool) {
 		if piece.start < piece.end && s.isKeyBody(piece, piece.end == last, belongs && besideArmor) {
 			// A key in a JSON string is one value.
 			if key.len() == 0 || len(bytes.Trim(s.text[key.end:piece.start], `\rn `)) > 0 {
-				s.mask(key)
+				s.mask(key, unlearned)
 				key.start = piece.start
 			}
 			key.end, belongs = piece.end, true
 		}
 	}
-	s.mask(key)
+	s.mask(key, unlearned)
 	return belongs
 }
 
@@ -121,10 +121,7 @@ func (s *scanner) base64End(i, limit int) int {
 		}
 		i++
 	}
-	for pad := 0; pad < 2 && at(text, i) == '='; pad++ {
-		i++
-	}
-	return i
+	return paddingEnd(text, i)
 }
 
 // trimLineSyntax drops what ends a line of a string in JSON or source code.
@@ -186,7 +183,7 @@ func (s *scanner) startsPublicData(piece span) bool {
 	}
 	if piece.len() >= minBodyLine && isLineEnd(at(s.text, piece.end)) {
 		s.block = block{kind: publicBlock}
-		s.openers = append(s.openers, piece.start)
+		s.needsContext()
 	}
 	return true
 }

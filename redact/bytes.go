@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // A class is a set of the kinds of byte below.
@@ -48,16 +49,6 @@ var classes = func() (table [256]class) {
 }()
 
 func (c class) has(b byte) bool { return classes[b]&c != 0 }
-
-func (c class) members() string {
-	var set []byte
-	for b := range byte(128) {
-		if c.has(b) {
-			set = append(set, b)
-		}
-	}
-	return string(set)
-}
 
 // skip returns the first position from i on that holds a byte outside the class.
 func (c class) skip(text []byte, i int) int {
@@ -106,6 +97,40 @@ func (c class) pieces(text []byte) func(func(span) bool) {
 			i = c.find(text, end)
 		}
 	}
+}
+
+// longPieces is pieces for those of at least n bytes. It skips over most of the text.
+func (c class) longPieces(text []byte, n int) func(func(span) bool) {
+	return func(yield func(span) bool) {
+		for i := n - 1; i < len(text); i += n {
+			if !c.has(text[i]) {
+				continue
+			}
+			piece := span{c.skipBack(text, i), c.skip(text, i)}
+			if i = piece.end; piece.len() >= n && !yield(piece) {
+				return
+			}
+		}
+	}
+}
+
+// indexFrom returns the first position of b from i on, or the end of text.
+func indexFrom(text []byte, b byte, i int) int {
+	if n := bytes.IndexByte(text[i:], b); n >= 0 {
+		return i + n
+	}
+	return len(text)
+}
+
+// among reports whether word is one of the words that spaces separate.
+func among(word []byte, words string) bool {
+	for len(word) > 0 && len(words) >= len(word) {
+		var candidate string
+		if candidate, words, _ = strings.Cut(words, " "); candidate == string(word) {
+			return true
+		}
+	}
+	return false
 }
 
 // isLineEnd counts a carriage return too: a progress display ends its lines with nothing else.

@@ -5,6 +5,40 @@ import (
 	"slices"
 )
 
+// findCards tries each stretch of digits, spaces and dashes that is long enough for a card number.
+func (s *scanner) findCards() {
+	const shortest = 13
+	for stretch := range (digit | blank | joiner).longPieces(s.text, shortest) {
+		text := s.text[:stretch.end]
+		for i := digit.find(text, stretch.start); i+shortest <= len(text); {
+			end := digit.skip(text, i)
+			if end-i == 4 || end-i >= shortest {
+				end = max(end, s.findCard(i))
+			}
+			i = digit.find(text, min(end, len(text)))
+		}
+	}
+}
+
+// listsPorts reports whether groups of four digits are ports, or numbers that count up.
+func (s *scanner) listsPorts(number span) bool {
+	groups := bytes.Fields(s.text[number.start:number.end])
+	usual, steps := 0, 0
+	for i, group := range groups {
+		if hasSuffix(group, "00", "80", "443") || among(group, "1433 2181 3306 3389 4222 4317 4318 5173 5432 5601 5672 6379 8025 8081 8888 9042 9090 9092 9229") {
+			usual++
+		}
+		if i > 0 && group[0] != '0' && bytes.Equal(group[:2], groups[i-1][:2]) && bytes.Compare(group, groups[i-1]) > 0 {
+			steps++
+		}
+	}
+	label := bytes.ToLower(lineBefore(s.text, number.start, maxName))
+	isLabelled := slices.ContainsFunc(bytes.FieldsFunc(label, func(r rune) bool { return r < 'a' || r > 'z' }), func(word []byte) bool {
+		return among(word, "port ports expose listening pid pids")
+	})
+	return len(groups) > 1 && (isLabelled || usual+steps >= 3 && !contains(s.text[number.start:number.end], " 0"))
+}
+
 // findCard masks the card number that holds the digit at position i, and returns the end of what it read.
 func (s *scanner) findCard(i int) int {
 	start, end := digit.skipBack(s.text, i), digit.skip(s.text, i)
@@ -28,8 +62,8 @@ func (s *scanner) findCard(i int) int {
 		for _, n := range layout {
 			number.end += n
 		}
-		if isCardNumber(s.text[number.start:number.end]) && s.standsAlone(number) {
-			s.mask(number)
+		if isCardNumber(s.text[number.start:number.end]) && s.standsAlone(number) && !s.listsPorts(number) {
+			s.mask(number, unlearned)
 			break
 		}
 	}

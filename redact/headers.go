@@ -11,25 +11,25 @@ func (s *scanner) findAuthorization(a assignment) {
 		if a.syntax == colonSyntax && a.name.len() == len("authorization") && !readable(s.text[scheme.start:scheme.end]) {
 			a.kind = secretName
 		}
-		s.maskIfSecret(a)
+		s.maskIfSecretValue(a)
 		return
 	}
 	switch string(bytes.ToLower(s.text[scheme.start:scheme.end])) {
 	case "basic", "bearer", "token", "apikey", "api-key", "key", "negotiate", "ntlm", "bot", "ssws", "dpop", "digest", "oauth", "aws", "sharedkey":
 	default:
-		if s.maskIfSecret(a); !upper.has(s.text[scheme.start]) || !s.looksLikeCredentials(credentials) {
+		if s.maskIfSecretValue(a); !upper.has(s.text[scheme.start]) || !s.looksLikeCredentials(credentials) {
 			return
 		}
 	}
 	if s.startsParameters(credentials) { // Digest username="…", response="…"
-		s.maskValue(span{credentials, s.headerEnd(a, credentials)})
+		s.maskValue(span{credentials, s.headerEnd(a, credentials)}, suspected)
 		return
 	}
 	a.value.start, a.quote = credentials, ""
 	a.value.end = a.valueEnd(s.text[:min(len(s.text), credentials+maxJudged)])
 	value := s.text[a.value.start:a.value.end]
 	if len(value) >= 3 && !isPlaceholder(value) && !isProse(value) && !isVariableName(value) && (len(value) > len("APIKEY") || !isMetavariable(value)) && string(value) != "token" {
-		s.maskValue(span{credentials, a.valueEnd(s.text)})
+		s.maskValue(span{credentials, a.valueEnd(s.text)}, named)
 	}
 }
 
@@ -69,12 +69,12 @@ func (s *scanner) findCookie(a assignment) {
 		for !wordEnd.has(at(s.text, end)) && !oneOf(s.text[end], `;\]`) {
 			end++
 		}
-		s.maskValue(span{start, end})
+		s.maskValue(span{start, end}, suspected)
 	case !isSetCookie && (s.startsParameters(start) || equals > start && hasPrefix(s.text[equals:], "=; ", "="+Marker+";")):
-		s.maskValue(span{start, s.headerEnd(a, start)})
+		s.maskValue(span{start, s.headerEnd(a, start)}, suspected)
 	default:
 		a.kind = keyName
-		s.maskIfSecret(a)
+		s.maskIfSecretValue(a)
 	}
 }
 

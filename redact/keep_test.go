@@ -203,6 +203,65 @@ test_client_secret: SKIPPED
 password: can't be blank
 {"password": "密码", "secret": "••••••••"}
 Author: A Developer <dev@example.com>`,
+	"names of things": `existingSecret: postgres-credentials
+tlsSecret: ingress-tls-v2
+secretKey: password
+existingSecretPasswordKey: "redis-password"
+imagePullSecrets:
+  - name: registry-v2
+secrets:
+  - db_password_v2
+  resetPassword: ResetPayload!
+"showPassword": "Show",
+"password": "Mot de passe",
+<string name="password_hint">At least eight characters</string>
+<string name="password">Passwort</string>
+"generate-password": "latest",
+"@inquirer/password": "workspace:*"
+PASSWORD_MIN_LENGTH=12 PASSWORD_REGEX=^(?=.*[a-z]).{8,}$
+--- FAIL: TestLogin/password=short (0.00s)
+FAILED tests/test_auth.py::test_login[password:too-short] - assert False
+test_reset_password: FAILED
+VGhlIHF1aWNrIGJyb3duIGZveCBqdW1wcyBvdmVyIHRoZSBsYXp5IGRvZyBhZ2Fpbg==
+ports: 4000 4001 4002 4008
+5432 6379 8080 9200
+a row is identified by its key`,
+	"records": `- name: LOG_FORMAT
+  value: logfmt-v2
+- name: DB_PASSWORD
+  valueFrom:
+    secretKeyRef:
+      name: db-credentials
+      key: password
+- name: DB_HOST
+  value: db-1.internal
+- name: DB_PASSWORD_FILE
+  value: /run/secrets/db
+- name: API_TOKEN
+  value: "{{ .Values.token }}"
+---
+apiVersion: v1
+data:
+  greeting: aGVsbG8gdGhlcmU=
+kind: ConfigMap
+---
+  "address": {
+    "value": "10.0.0.12",
+    "sensitive": false
+  },
+  "next": {
+    "sensitive": true
+  }
+password:
+  type: string
+  description: The password of the account
+password: >
+  The password that is used to sign in.
+key: |
+  linux-node-20
+id,password_changed,token_count
+1,2026-01-02,1200
+[{"name":"DB_PASSWORD","valueFrom":"arn:aws:ssm:x"},{"name":"PORT","value":"8080"}]`,
 	"numbers": `1712345678901234 1712345678901 20260102030405
 0.4111111111111111 4111111111111111.5 v1-4111111111111111
 "id": 4111111111111111

@@ -23,7 +23,7 @@ func (a *assignment) reportsFailure(text []byte) bool {
 // isOutcome recognises a test's verdict or the type of an exception.
 func isOutcome(value []byte) bool {
 	switch value = bytes.TrimSuffix(value, []byte(":")); string(value) {
-	case "PASSED", "SKIPPED", "XFAIL", "XPASS", "DoesNotExist", "KeyboardInterrupt", "SystemExit", "StopIteration":
+	case "PASSED", "FAILED", "FAIL", "ERROR", "SKIPPED", "XFAIL", "XPASS", "DoesNotExist", "KeyboardInterrupt", "SystemExit", "StopIteration":
 		return true
 	}
 	return upper.has(at(value, 0)) && letter.all(value) && hasSuffix(value, "Error", "Exception", "Warning", "Failure", "Timeout")
@@ -54,4 +54,79 @@ func isComplaint(value []byte) bool {
 		}
 	}
 	return complains
+}
+
+// inTestName reports whether the name is part of a test's, as in TestLogin/password=short and test_login[token:a-1].
+func (a *assignment) inTestName(text []byte) bool {
+	word := lastWord(lineBefore(text, a.name.end, maxJudged))
+	isCase := hasPrefix(word, "Test", "Benchmark", "Fuzz") && contains(word, "/") || contains(word, "[") && (hasPrefix(word, "test") || contains(word, "::test"))
+	return isCase && !isSurelyGenerated(text[a.value.start:nameByte.skip(text, a.value.start)])
+}
+
+// passwordWords are what files of translations call a password.
+const passwordWords = "password|passwort|kennwort|contraseña|mot de passe|senha|palavra-passe|wachtwoord|lösenord|passord|adgangskode|salasana|" +
+	"hasło|heslo|jelszó|parola|şifre|kata sandi|mật khẩu|пароль|κωδικός|密码|密碼|パスワード|비밀번호|סיסמה|كلمة المرور|पासवर्ड|รหัสผ่าน"
+
+// namesPassword reports whether text has the word itself.
+func namesPassword(text []byte) bool {
+	return contains(bytes.ToLower(text), strings.Split(passwordWords, "|")...)
+}
+
+// isPasswordCaption recognises the word alone. In English it takes a capital, since password is a common password.
+func isPasswordCaption(value []byte) bool {
+	word := bytes.TrimRight(value, ":*? ")
+	return string(word) != "password" && strings.Contains("|"+passwordWords+"|", "|"+string(bytes.ToLower(word))+"|")
+}
+
+// isSentence tells a description or a message from a passphrase, whose words are drawn at random.
+func isSentence(text []byte) bool {
+	if !blank.some(text) {
+		return false
+	}
+	for word := range bytes.FieldsSeq(bytes.ToLower(text)) {
+		if word = bytes.Trim(word, ".,:()"); isProse(word) || among(word, "a an is be to of in on or if as at by it no you your") {
+			return true
+		}
+	}
+	return namesPassword(text) || upper.has(text[0]) && hasSuffix(text, ".", "?") && readable(text)
+}
+
+// passphraseEnd returns the end of an unquoted password of several words that fills its line, or 0.
+func (a *assignment) passphraseEnd(text []byte) int {
+	if a.kind != passwordName || a.quote != "" || at(text, a.value.end) != ' ' || a.syntax < colonSyntax || a.syntax == flagSyntax {
+		return 0
+	}
+	phrase, _, _ := bytes.Cut(text[a.value.start:lineEnd(text, a.value.start)], []byte(" #"))
+	phrase = bytes.TrimRight(phrase, " ")
+	words := bytes.Fields(phrase)
+	// In a shell a command may follow, and those that are all words are short.
+	enough := len(words) >= 4 || len(words) == 3 && a.syntax < equalsSyntax
+	if !enough || !(alnum | blank).all(phrase) || upper.count(phrase) > len(words) || isSentence(phrase) || isComplaint(phrase) || !startsLine(text, a.name.start) {
+		return 0
+	}
+	for _, word := range words {
+		if len(word) < 3 || among(word, "npm make run yarn docker new") {
+			return 0
+		}
+	}
+	return a.value.start + len(phrase)
+}
+
+// namesResource reports whether value is the name of a Kubernetes Secret, or of a key in one, as in
+// existingSecret: postgres-credentials and secretKey: password.
+func namesResource(name, value []byte) bool {
+	if upper.some(value) || !nameByte.all(value) || !readable(value) || digit.count(value) > 4 {
+		return false
+	}
+	letters := lettersOf(name)
+	switch {
+	case contains(letters, "existing"):
+		return true
+	case hasSuffix(letters, "secretkey", "passwordkey", "tokenkey") && upper.some(name) && lower.some(name):
+		return !digit.some(value) && classify(value) >= hintName && !hasPrefix(value, "my", "super")
+	case hasSuffix(letters, "secret"):
+		holdsValue := contains(letters, "client", "jwt", "app", "api", "session", "shared", "webhook", "signing", "cookie", "consumer", "hmac", "token")
+		return contains(value, "-") && (!holdsValue && lower.some(name) || contains(letters, "tls", "pull", "cert"))
+	}
+	return false
 }

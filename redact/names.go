@@ -10,10 +10,12 @@ const (
 	digestName          // commit, checksum: never a secret
 	publicName          // id, cursor, page token: no secret, however random
 	// From here on a name may hold a secret, and each kind needs less evidence from the value than the one before.
-	hintName // token_v2, key
-	keyName  // STRIPE_KEY, token
+	hintName      // token_v2, key
+	qualifiedName // DB_PASSWORD_RO
+	keyName       // STRIPE_KEY, token
 	secretName
 	passwordName
+	markedName // no name, but a mark that the value is sensitive
 	// These are followed by a syntax of their own.
 	authorizationName
 	cookieName
@@ -39,15 +41,22 @@ func classify(name []byte) nameKind {
 	if last > 0 {
 		qualifier = words[last-1]
 	}
-	if kind := nounKind(qualifier, words[last]); kind != plainName || isAttributeWord(words[last]) {
+	kind := nounKind(qualifier, words[last])
+	if kind >= keyName && kind <= passwordName && lower.some(name) && isActionWord(qualifier) {
+		return qualifiedName // resetPassword, show-password
+	}
+	if kind != plainName || isAttributeWord(words[last]) {
 		return kind
 	}
 	for i, word := range words[:last] {
-		if kind := nounKind(words[max(i-1, 0)], word); kind >= hintName {
-			return hintName
+		switch inner := nounKind(words[max(i-1, 0)], word); {
+		case inner == secretName || inner == passwordName:
+			return qualifiedName
+		case inner >= hintName:
+			kind = hintName
 		}
 	}
-	return plainName
+	return kind
 }
 
 // splitWords cuts a name at punctuation, digits and changes of case. The words are in lower case.
@@ -74,8 +83,15 @@ func nounKind(qualifier, noun []byte) nameKind {
 		return cookieName
 	case "bearer":
 		return bearerName
-	case "pass", "pwd":
+	case "pass", "pwd", "pw", "psw", "pswd":
 		return passKind(qualifier)
+	case "pat":
+		if len(qualifier) == 0 { // a pattern, as a rule
+			return hintName
+		}
+		return keyName
+	case "psk", "masterauth":
+		return secretName
 	case "key":
 		return keyKind(qualifier)
 	case "token":
@@ -109,8 +125,13 @@ func nounKind(qualifier, noun []byte) nameKind {
 		return publicName
 	}
 	switch {
-	case hasSuffix(noun, "password", "passwd", "passphrase", "passcode", "dbpass", "sshpass", "storepass", "keypass"):
+	case hasSuffix(noun, "password", "passwd", "passphrase", "passcode"):
 		return passwordName
+	case hasSuffix(noun, "pass", "pwd", "pw"):
+		if among(noun[:bytes.LastIndexByte(noun, 'p')], "db sql mysql pg redis ssh ftp smtp imap mail ldap bind store key user admin root require") {
+			return passwordName
+		}
+		return qualifiedName // perhaps a bypass
 	case hasSuffix(noun, "secret"):
 		return secretName
 	case hasSuffix(noun, "token"):
@@ -138,7 +159,7 @@ func keyKind(qualifier []byte) nameKind {
 	case "":
 		return hintName
 	case "api", "secret", "private", "priv", "access", "auth", "signing", "encryption", "master", "license", "licence",
-		"admin", "hmac", "jwt", "aes":
+		"admin", "hmac", "jwt", "aes", "account", "preshared", "unseal":
 		return secretName
 	case "public", "pub", "publishable", "gpg", "host", "cache", "restore", "primary", "foreign", "sort", "partition",
 		"range", "hash", "row", "shard", "unique", "index", "idempotency", "routing", "object", "s", "bucket", "dedup",
@@ -169,12 +190,19 @@ func isVariantWord(word []byte) bool {
 	return false
 }
 
+// isActionWord reports whether a word before the noun makes the name that of a button, a function or a package.
+func isActionWord(word []byte) bool {
+	return among(word, "show hide reveal toggle reset forgot forget change update enter retype repeat remember generate validate "+
+		"verify check copy edit save remove delete invalid incorrect wrong missing weak")
+}
+
 // isAttributeWord reports whether a name that ends in word describes a secret and does not hold one.
 func isAttributeWord(word []byte) bool {
 	switch string(word) {
 	case "name", "names", "file", "filename", "path", "dir", "url", "uri", "endpoint", "host", "type", "kind", "length",
 		"len", "size", "count", "arn", "alias", "prefix", "format", "algorithm", "alg", "method", "mode", "user", "username",
-		"at", "time", "date", "expiry", "expires", "expiration", "ttl", "timeout", "sock", "image", "tag", "go", "py", "js", "ts", "rs":
+		"at", "time", "date", "expiry", "expires", "expiration", "ttl", "timeout", "regex", "regexp", "pattern", "policy", "chars", "characters", "symbols",
+		"region", "project", "provider", "store", "engine", "class", "sock", "image", "tag", "go", "py", "js", "ts", "rs":
 		return true
 	}
 	return false

@@ -35,19 +35,13 @@ var providerPattern = func(rule int) *regexp.Regexp {
 	return p.re
 }
 
-// findProviderKeys tries each rule wherever one of its anchors stands.
-func (s *scanner) findProviderKeys() {
-	index := providerAnchors()
-	for i := index.next(s.text, 0); i < len(s.text); i = index.next(s.text, i+1) {
-		s.tryAnchors(index.byStart[foldedStart(s.text[i:])], i)
-	}
-}
-
 // findShortAnchors tries the rules whose anchors are too common to seek everywhere, at each value in a run.
 func (s *scanner) findShortAnchors(run span) {
-	short := providerAnchors().short
+	short := anchors().short
 	for i := run.start + escapeTail(s.text, run.start); ; {
-		s.tryAnchors(short, i)
+		for _, a := range short {
+			s.tryProvider(a, i)
+		}
 		equals := bytes.IndexByte(s.text[i:run.end], '=')
 		if equals < 0 {
 			return
@@ -56,15 +50,13 @@ func (s *scanner) findShortAnchors(run span) {
 	}
 }
 
-func (s *scanner) tryAnchors(anchors []anchor, i int) {
-	for _, a := range anchors {
-		switch rule := &providerRules[a.rule]; {
-		case !hasPrefix(s.text[i:], a.text) && (!rule.anyCase || !hasPrefixFold(s.text[i:], a.text)):
-		case rule.named:
-			s.tryNamed(a, i)
-		default:
-			s.tryShape(a, i-rule.offset)
-		}
+func (s *scanner) tryProvider(a anchor, i int) {
+	switch rule := &providerRules[a.rule]; {
+	case s.r.namesOnly, !hasPrefix(s.text[i:], a.text) && (!rule.anyCase || !hasPrefixFold(s.text[i:], a.text)):
+	case rule.named:
+		s.tryNamed(a, i)
+	default:
+		s.tryShape(a, i-rule.offset)
 	}
 }
 
@@ -72,6 +64,8 @@ const (
 	// A service's name stands at most this far before its operator.
 	nameReach = 40
 	maxNamed  = 400
+	// Every key has a run of minKey bytes.
+	minKey = 8
 	// maxShape is what a rule reads of a key, and far more than any has. A JWT can be several kilobytes.
 	maxShape = overlap
 )
@@ -79,7 +73,7 @@ const (
 // tryShape tries a rule that knows a key by its shape.
 func (s *scanner) tryShape(a anchor, start int) {
 	rule := &providerRules[a.rule]
-	if start < max(0, s.keyed) || s.r.source && rule.id == "jwt" {
+	if start < max(0, s.keyed) || s.source && rule.id == "jwt" {
 		return
 	}
 	if (rule.wordStart || !a.distinct() && rule.offset == 0) && !startsWord(s.text, start) {
@@ -112,15 +106,22 @@ func (s *scanner) maskShape(a anchor, match span, keyStart int) bool {
 	}
 	switch text := s.text[key.start:key.end]; {
 	case !a.distinct() && (alnum.has(at(s.text, key.end)) || len(a.text) < 4 && readable(text) || s.insideBase64(match)),
-		(s.r.source || !a.distinct()) && entropy(text) <= providerRules[a.rule].entropy,
-		hasSuffix(text, "xxxxxxxx", "XXXXXXXX"), s.r.source && contains(text, "EXAMPLE"):
+		(s.source || !a.distinct()) && entropy(text) <= providerRules[a.rule].entropy,
+		hasSuffix(text, "xxxxxxxx", "XXXXXXXX"), s.source && contains(text, "EXAMPLE"):
 		return false
 	}
-	s.mask(key)
+	s.mask(key, suspected)
 	if key.len() > maxNamed {
 		s.keyed = key.end
 	}
 	return true
+}
+
+func hasRun(text []byte, length int) bool {
+	for range runByte.longPieces(text, length) {
+		return true
+	}
+	return false
 }
 
 func startsWord(text []byte, i int) bool {
@@ -144,13 +145,17 @@ func (s *scanner) tryNamed(a anchor, start int) {
 	if !oneOf(at(s.text, operator), "=:>|,?") && !oneOf(at(s.text, anchorEnd-1), ",") {
 		return
 	}
-	key, ok := s.matchProvider(a.rule, span{start, lineEnd(s.text[:min(len(s.text), start+maxNamed)], start)})
+	within := span{start, lineEnd(s.text[:min(len(s.text), start+maxNamed)], start)}
+	if !hasRun(s.text[anchorEnd:max(anchorEnd, within.end)], minKey) {
+		return
+	}
+	key, ok := s.matchProvider(a.rule, within)
 	if !ok {
 		return
 	}
 	text, kind := s.text[key.start:key.end], s.nameBefore(key.start)
-	if entropy(text) > rule.entropy && !readable(text) && kind != digestName && (!s.r.source || kind >= keyName) {
-		s.mask(key)
+	if entropy(text) > rule.entropy && !readable(text) && kind != digestName && (!s.source || kind >= keyName) {
+		s.mask(key, suspected)
 	}
 }
 

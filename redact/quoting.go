@@ -32,6 +32,9 @@ func spliceAt(text []byte, i int) string {
 // quoted inside a quoted script.
 func openingQuote(text []byte, i int) string {
 	q := quoteAt(text, i)
+	if hasPrefix(text[min(i, len(text)):], cdata) {
+		return cdata
+	}
 	if q == "" || q == "`" {
 		return q
 	}
@@ -46,20 +49,37 @@ func openingQuote(text []byte, i int) string {
 
 func isTriple(q string) bool { return q == `"""` || q == `'''` }
 
-// isQuotedWithName recognises export 'NAME=two words', as bash -x prints it. Without such a command in front, the
-// quotes may hold a script, in which a space ends the value.
-func (a *assignment) isQuotedWithName(text []byte) bool {
-	start := a.name.end + 1
-	return (a.kind == secretName || a.kind == passwordName) && at(text, a.name.end) == '=' &&
-		hasSuffix(text[:a.name.start], "export '", "local '", "readonly '", "env '") && (at(text, start) != '\'' || spliceAt(text, start) != "")
+// closerOf returns what ends a string that q opens.
+func closerOf(q string) string {
+	if q == cdata {
+		return "]]>"
+	}
+	return q
+}
+
+const cdata = "<![CDATA["
+
+// quoteBeforeName returns the quote of export 'NAME=two words', -e "NAME=two words" or an item of a list.
+// Anywhere else the quotes may hold a script, in which a space ends the value.
+func (a *assignment) quoteBeforeName(text []byte) string {
+	start, q := a.name.end+1, at(text, a.name.start-1)
+	if a.kind < secretName || at(text, a.name.end) != '=' || !oneOf(q, `"'`) || a.syntax == flagSyntax || at(text, start) == q && spliceAt(text, start) == "" {
+		return ""
+	}
+	isItem := startsLine(text, a.name.start) && !hasPrefix(text[start:], `\"`)
+	if isItem || hasSuffix(text[:a.name.start-1], "export ", "local ", "readonly ", "env ", "-e ", "--build-arg ") {
+		return string(q)
+	}
+	return ""
 }
 
 // closingQuote returns the position of the quote q that closes a string, or else the end of the line.
 func closingQuote(text []byte, i int, q string) int {
+	q = closerOf(q)
 	for ; i < len(text) && !isLineEnd(text[i]) && text[i] != 0; i++ {
 		switch {
 		case text[i] != q[0] || !hasPrefix(text[i:], q):
-			if text[i] == '\\' && q != "}" && !isLineEnd(at(text, i+1)) && (q != "'" || spliceAt(text, i+1) == "") {
+			if text[i] == '\\' && q != "}" && q != "]]>" && !isLineEnd(at(text, i+1)) && (q != "'" || spliceAt(text, i+1) == "") {
 				i++
 			}
 		case q == "'" && spliceAt(text, i) != "":

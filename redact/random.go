@@ -90,14 +90,35 @@ func (s *scanner) findRandom(run span) {
 			continue
 		}
 		core := trimWords(s.text, piece)
-		if text := s.text[core.start:core.end]; !random(text) || entropy(text) < minEntropy || s.isPath(piece) || s.isPublic(piece) {
+		if text := s.text[core.start:core.end]; !random(text) || entropy(text) < minEntropy || s.isInPath(piece) || s.isPublic(piece) {
 			continue
 		}
-		for pad := 0; pad < 2 && at(s.text, core.end) == '='; pad++ {
-			core.end++
+		if core.end = paddingEnd(s.text, core.end); !s.encodesProse(core) {
+			s.mask(core, s.certaintyOfRandom(core))
 		}
-		s.mask(core)
 	}
+}
+
+// certaintyOfRandom keeps the lines of encoded files out of the memory, as such files have parts in common.
+func (s *scanner) certaintyOfRandom(piece span) certainty {
+	const longestKey = 88 // 64 bytes
+	isWrapped := (piece.len() == 64 || piece.len() == 76) && contains(s.text[piece.start:piece.end], "AA", "AQ")
+	if piece.len() > longestKey || isWrapped {
+		return unlearned
+	}
+	return suspected
+}
+
+// encodesProse reports whether the piece is the base64 of sentences that hold no secret.
+func (s *scanner) encodesProse(piece span) bool {
+	// A line of longer data may stop inside a character.
+	text := decodedText(s.text[piece.start : piece.start+min(piece.len(), lookBehind)/4*4])
+	if blank.count(text) < max(3, len(text)/12) || !readable(text) {
+		return false
+	}
+	inner := scanner{r: s.r, text: text}
+	inner.scan()
+	return len(inner.secrets) == 0
 }
 
 // trimWords drops the words that label a random string, as in session_… or …-backup.
@@ -171,8 +192,8 @@ func isHex(part []byte) bool {
 	return longest >= len(part)/2
 }
 
-// isPath reports whether the piece is part of a path, a URL or a file name.
-func (s *scanner) isPath(piece span) bool {
+// isInPath reports whether the piece is part of a path, a URL or a file name.
+func (s *scanner) isInPath(piece span) bool {
 	text := s.text[piece.start:piece.end]
 	if at(s.text, piece.end) == '.' {
 		extension := s.text[piece.end+1 : alnum.skip(s.text, piece.end+1)]
@@ -213,7 +234,7 @@ func (s *scanner) isPublic(piece span) bool {
 		hasSuffix(before, "#") && len(lastWord(before)) > len("https:"),    // the fragment of a URL
 		hasPrefix(text, "_Z", "__Z", "_RN", "__RN", "_RI", "__RI"),         // C++ and Rust symbols
 		hasPrefix(text, "AAAAB3Nza", "AAAAC3Nza", "AAAAE2VjZ", "AAAAGnNr"), // SSH public keys
-		hasPrefix(text, "LS0tLS1CRUdJTiBDRVJU", "LS0tLS1CRUdJTiBQVUJM"),    // a certificate or public key, encoded again
+		hasPrefix(text, encodedCertificate, "LS0tLS1CRUdJTiBQVUJM"),        // a certificate or public key, encoded again
 		hasPrefix(text, "pk_live_", "pk_test_", "age1", "bafy", "bafk"),
 		len(text) == 46 && hasPrefix(text, "Qm"), // IPFS
 		hasAlphabet(text):
@@ -222,6 +243,9 @@ func (s *scanner) isPublic(piece span) bool {
 	kind := s.nameBefore(piece.start)
 	return kind == digestName || kind == publicName
 }
+
+// encodedCertificate is how the base64 of a certificate in PEM starts.
+const encodedCertificate = "LS0tLS1CRUdJTiBDRVJU"
 
 // hasAlphabet recognises the digit tables of encoders.
 func hasAlphabet(text []byte) bool { return contains(text, "abcdefghijk", "ABCDEFGH") }

@@ -2,6 +2,7 @@
 //
 // Most callers want [Redactor.Bytes], or [Redactor.NewWriter] for a stream. Both keep the line count and every byte
 // that is not part of a secret, take time in proportion to the input, and change nothing on a second run.
+// A caller that knows which command printed the text should start with [Redactor.ForRun].
 //
 // The API stays compatible from release to release. The rules do not: a later release may mask more, or less.
 package redact
@@ -13,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Marker stands where a secret was.
@@ -25,7 +27,8 @@ type Options struct {
 	Patterns []string
 	// Allow are regular expressions. A value that one of them matches, in whole or in part, is never masked.
 	Allow []string
-	// Literals are exact secret values, such as those that [SecretValues] returns.
+	// Literals are exact secret values, such as those that [SecretValues] returns. They are also found escaped,
+	// in base64 and in long fragments.
 	Literals []string
 	// Source limits the built-in rules to the certain ones, provider keys and private keys.
 	// It is for source code, which its reader may edit and write back.
@@ -33,10 +36,14 @@ type Options struct {
 }
 
 // A Redactor masks secrets. It is safe for concurrent use, and its zero value applies the built-in rules.
+// It remembers a masked value to the end of one text or stream, unless it comes from [Redactor.ForRun].
 type Redactor struct {
 	patterns, allow []*regexp.Regexp
-	literals        []string
+	literals        func() *memory
+	shortestLiteral int
 	source          bool
+	namesOnly       bool // leaves out the rules that know a secret by its shape
+	run             *run
 }
 
 // New returns a Redactor. It is cheap: the built-in rules are compiled one by one, when a text calls for them.
@@ -44,16 +51,44 @@ type Redactor struct {
 func New(o Options) (*Redactor, error) {
 	patterns, badPatterns := compile("redaction pattern", o.Patterns)
 	allow, badAllow := compile("allow-list entry", o.Allow)
-	var literals []string
-	for _, literal := range o.Literals {
-		literals = append(literals, spellings(literal)...)
+	r := &Redactor{patterns: patterns, allow: allow, source: o.Source}
+	if literals := linesOf(o.Literals); len(literals) > 0 {
+		r.shortestLiteral = len(slices.MinFunc(literals, func(a, b string) int { return len(a) - len(b) }))
+		r.literals = sync.OnceValue(func() *memory {
+			m := &memory{exact: true}
+			for _, literal := range literals {
+				m.add(literal)
+			}
+			return m
+		})
 	}
-	slices.Sort(literals)
-	r := &Redactor{patterns: patterns, allow: allow, literals: slices.Compact(literals), source: o.Source}
 	if problems := slices.Concat(badPatterns, badAllow); len(problems) > 0 {
 		return r, errors.New(strings.Join(problems, "; "))
 	}
 	return r, nil
+}
+
+// linesOf cuts each literal of several lines into those, leaving out the ones too common to give it away.
+func linesOf(literals []string) (all []string) {
+	for _, literal := range literals {
+		lines := strings.FieldsFunc(literal, func(r rune) bool { return r == '\n' || r == '\r' })
+		for _, line := range lines {
+			if len(lines) == 1 {
+				all = append(all, line)
+			} else if line = strings.TrimSpace(line); len(line) >= minKnown && !strings.HasPrefix(line, "-----") {
+				all = append(all, line)
+			}
+		}
+	}
+	return all
+}
+
+// literalsFor returns the caller's literals, or nil if text is too short to give one away.
+func (r *Redactor) literalsFor(text []byte) *memory {
+	if r.literals == nil || len(text) < min(r.shortestLiteral, minKnown) {
+		return nil
+	}
+	return r.literals()
 }
 
 func compile(role string, patterns []string) (compiled []*regexp.Regexp, problems []string) {

@@ -81,7 +81,7 @@ func expand(pattern string) (input, want string) {
 }
 
 func TestOnlyTheValueIsMasked(t *testing.T) {
-	for _, pattern := range maskedPatterns {
+	for _, pattern := range slices.Concat(maskedPatterns, structuredPatterns) {
 		input, want := expand(pattern)
 		got, masked := builtIn.Bytes([]byte(input))
 		if string(got) != want || masked != strings.Count(pattern, "«") {
@@ -277,9 +277,22 @@ func TestArgs(t *testing.T) {
 		"docker|run|-u|1000:1000|--password-stdin|-p|80:80||a b",
 		"grep|-rn|password|internal/auth",
 		"login|--password|--verbose",
+		"openssl|enc|-aes128|-k|«two words»|-in|a.txt",
+		"bin/gh|secret|set|DEPLOY|--body|«tulip»",
+		"echo «tulip» ¦ docker login -u me --password-stdin",
+		"docker login -u me --password-stdin <<< '«tulip»'",
+		"echo 'root:«tulip»' ¦ sudo chpasswd; echo done ¦ tee a.txt",
+		"kubectl|create|secret|generic|db|--from-literal=dsn=«tulip»|-n|shop",
+		"aws|ssm|put-parameter|--name|/shop/dsn|--value|«tulip»|--type|SecureString",
+		"htpasswd|-bc|users|dev|«tulip»",
+		"sqlplus|-S|scott/«tiger»@db",
+		"acmectl|login|dev|«TOKEN»",
+		"acmectl|push|-w|«TOKEN»|--label|«TOKEN»",
+		"go|test|-run|TestX509CRLv2|./auth",
 	} {
 		input, want := expand(pattern)
 		argv := strings.Split(input, "|")
+		argv[0], input, want = strings.ReplaceAll(argv[0], "¦", "|"), strings.ReplaceAll(input, "¦", "|"), strings.ReplaceAll(want, "¦", "|")
 		if got := strings.Join(builtIn.Args(argv), "|"); got != want || strings.Join(argv, "|") != input {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -295,8 +308,10 @@ func TestSecretValues(t *testing.T) {
 		"GOOGLE_APPLICATION_CREDENTIALS=/home/dev/key.json", "USE_TOKEN=disabled", "PGPASSWORD=postgres", "GPG_KEY=" + hex,
 		"GITHUB_SHA=" + hex, "TOKEN_URL=https://example.com/token", "GIT_AUTHOR_NAME=Some Developer", "SORT_KEY=created_at",
 		"API_TOKEN=${OTHER_TOKEN}", "GIT_CONFIG_KEY_0=safe.directory", "=C:=C:\\", "NOVALUE",
+		"AUTH_HEADER=Authorization", "STORAGE_KEY=localStorage", "CSRF_TOKEN_HEADER=X-CSRF-Token", "JWT_SECRET=development",
+		"TLS_SECRET=ingress-tls-v2", "DB_PASSWORD=password123", "DATABASE_URL=postgres://app:Tulip%4042xq@db/shop",
 	})
-	if want := []string{token, hex, "correct horse", "a=b=c=1234"}; !slices.Equal(got, want) {
+	if want := []string{token, hex, "correct horse", "a=b=c=1234", "Tulip%4042xq", "Tulip@42xq"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -10,43 +10,24 @@ import (
 	"github.com/pleat/pleat/internal/testkit/fakesecret"
 )
 
-// referenceScan finds what scan does with no triggers, filter or index: it tries every rule at every position.
+// referenceScan finds what scan does with no filter or index, and skips no byte.
 func referenceScan(s *scanner) {
-	text := s.text
-	for run := range runByte.pieces(text) {
-		if run.len() >= minRun {
-			s.scanRun(run)
-		}
-	}
-	for name := range nameByte.pieces(text) {
-		s.findAssignment(name.start)
-	}
-	cardEnd := 0
-	for i := range text {
-		if hasPrefix(text[i:], "://") {
-			s.findURLPassword(i + len("://"))
-		}
-		s.findDSNPassword(i)
-		if at(text, i-1) == '-' || oneOf(at(text, i-1), clusterLetters) && hasPrefix(text[i:], "u ") {
-			s.findFlagPassword(i)
-		}
-		if i >= cardEnd && cardStart.Match(text[i:min(len(text), i+9)]) {
-			cardEnd = s.findCard(i)
-		}
-	}
-	s.keyed = 0
-	for i := range text {
-		for rule := range providerRules {
-			for _, a := range providerRules[rule].anchors {
-				if len(a) > 2 && toLower(a[0]) == toLower(text[i]) {
-					s.tryAnchors([]anchor{{a, rule}}, i)
-				}
+	index := anchors()
+	for i := range max(0, len(s.text)-3) {
+		for n := len(index.all) - 1; n >= 0 && len(s.text) >= minText; n-- {
+			if hasPrefixFold(s.text[i:], index.all[n].text) {
+				s.tryAnchor(&index.all[n], i)
 			}
 		}
 	}
+	s.keyed = 0
+	for run := range runByte.pieces(s.text) {
+		if s.at = run.start; run.len() >= minRun {
+			s.scanRun(run)
+		}
+	}
+	s.findCards()
 }
-
-var cardStart = regexp.MustCompile(`^\d{4}[\d -]\d{4}`)
 
 func addSeeds(f *testing.F) {
 	g := fakesecret.New(1)
@@ -85,10 +66,13 @@ func FuzzWriterMatchesReference(f *testing.F) {
 			t.Skip()
 		}
 		var want []byte
-		reference := Writer{r: r}
+		reference := Writer{r: r, known: new(memory)}
 		for i := 0; i < len(text); {
 			end := lineEnd(text, i)
-			want = append(append(want, reference.redactLine(text[i:end], 0, 0)...), text[end:min(end+1, len(text))]...)
+			next := min(end+1, len(text))
+			v := reference.judge(text[i:end], &surroundings{before: text[:i], after: text[next:], final: true}, 0, 0, reference.known)
+			reference.accept(v, 0)
+			want = append(append(want, v.line...), text[end:next]...)
 			i = end + 1
 		}
 		for _, size := range []int{int(size) + 1, window} {
@@ -115,19 +99,22 @@ func FuzzWriterMatchesReference(f *testing.F) {
 }
 
 func TestOrdinaryOutputLoadsNoProviderRule(t *testing.T) {
-	anchors, patterns := providerAnchors, providerPattern
-	t.Cleanup(func() { providerAnchors, providerPattern = anchors, patterns })
+	index, patterns := anchors, providerPattern
+	t.Cleanup(func() { anchors, providerPattern = index, patterns })
 	providerPattern = func(rule int) *regexp.Regexp {
 		t.Errorf("compiled %s", providerRules[rule].id)
 		return patterns(rule)
 	}
 	var r Redactor
 	r.String(`{"message": "task skipped", "private": true, "path": "/home/dev/shop/internal/checkout/keys.go"}`)
-	providerAnchors = func() *anchorIndex {
+	anchors = func() *anchorIndex {
 		t.Error("built the index of anchors")
-		return anchors()
+		return index()
 	}
-	r.String("ok  \tshop/cart\t0.204s\nhi\n")
+	r.ForRun(Run{Command: []string{"echo", "hi"}, Settings: func() [][]byte {
+		t.Error("read the settings")
+		return nil
+	}}).String("hi\n")
 }
 
 func TestProviderPatternsCompile(t *testing.T) {

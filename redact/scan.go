@@ -3,8 +3,8 @@ package redact
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
-	"strings"
 )
 
 // A span is a range of bytes.
@@ -13,23 +13,35 @@ type span struct{ start, end int }
 func (s span) len() int          { return s.end - s.start }
 func (s span) shift(by int) span { return span{s.start + by, s.end + by} }
 
-// A scanner finds the secrets in text that is free of colour codes. No rule but findBlocks looks past the line
-// that it starts in, so many lines can be scanned at once to learn which of them need a closer look.
-type scanner struct {
-	r     *Redactor
-	text  []byte
+// A state is what one line hands to the next.
+type state struct {
 	block block
+	nest  nest
+	hunk  hunk
+}
+
+// A scanner finds the secrets in text that is free of colour codes. Given many lines and no surroundings, it finds
+// which of them need a closer look. Given one line and its surroundings, it decides.
+type scanner struct {
+	r      *Redactor
+	text   []byte
+	source bool // only the rules for source code apply
+	around *surroundings
+	state
 
 	secrets []span
-	openers []int  // where a block may begin
+	lessons []lesson
 	public  []span // the bodies of public blocks
+	// undecided is set when a rule needs a line that has yet to come. It masks what it is unsure of.
+	undecided    bool
+	readMentions bool
 
+	at int // the anchor in hand
 	// How far each rule has read. None reads the same bytes over and over, which keeps the time linear.
-	assigned, keyed, flagged int
-	run                      span
-	values                   patience
-	shapes                   map[int]*patience // by provider rule
-	command                  commandLine
+	assigned, keyed, nameEnd, valueEnd, commandEnd, dataEnd, tableEnd int
+	run                                                               span
+	values                                                            patience
+	shapes                                                            map[int]*patience // by provider rule
 }
 
 // A patience counts the near misses of a rule that lie inside one another, as in token=token=token=.
@@ -49,155 +61,91 @@ func (p *patience) miss(read span) int {
 	return p.resume
 }
 
-func (s *scanner) mask(secret span) {
-	if secret.len() > 0 && !s.r.allows(s.text[secret.start:secret.end]) {
-		s.secrets = append(s.secrets, secret)
+func (s *scanner) mask(secret span, c certainty) {
+	if secret.len() <= 0 || s.r.allows(s.text[secret.start:secret.end]) {
+		return
+	}
+	s.secrets = append(s.secrets, secret)
+	if c > unlearned && s.around != nil {
+		s.lessons = append(s.lessons, lesson{s.text[secret.start:secret.end], c})
 	}
 }
 
-// scan applies every rule but findBlocks. Cheap passes over the bytes decide where each is worth trying.
+func (r *Redactor) allows(value []byte) bool {
+	return slices.ContainsFunc(r.allow, func(re *regexp.Regexp) bool { return re.Match(value) })
+}
+
+// needsContext marks the line in hand for a closer look, in a scan of many.
+func (s *scanner) needsContext() {
+	if s.around == nil {
+		s.secrets = append(s.secrets, span{s.at, s.at + 1})
+	}
+}
+
+// minText is the length of the shortest text that matters to a built-in rule.
+const minText = len("data:")
+
+// scan applies the rules that start from something in the text. Cheap passes decide where each is worth trying.
 func (s *scanner) scan() {
-	s.scanTriggers()
-	if hasRun(s.text, minKey) {
-		s.keyed = 0
-		s.findProviderKeys()
+	if len(s.text) >= minText {
+		s.findAnchors()
 	}
-	s.findCustom()
+	s.keyed = 0
+	for run := range runByte.longPieces(s.text, minRun) {
+		s.at = run.start
+		s.scanRun(run)
+	}
+	if !s.source && !s.r.namesOnly {
+		s.findCards()
+	}
+	s.findPatterns()
 }
 
-const (
-	// minKey is the length of the shortest value that a provider rule is tried for.
-	minKey = 13
-	// minRun is the length from which a run, the bytes that a key could be made of, is a trigger in itself.
-	minRun = 26
-)
-
-func hasRun(text []byte, length int) bool {
-	for run := range runByte.pieces(text) {
-		if run.len() >= length {
-			return true
-		}
-	}
-	return false
-}
-
-// The triggers are short patterns, one of which is part of whatever their rule can match. All are sought at once by
-// the shift-and method: one bit stands for each byte of each pattern, and is set while the text matches up to there.
-type triggerSet struct {
-	accepts                             [256]uint64
-	runMasks                            [256]uint8 // to count a run's length with no branch on the byte
-	first, last                         uint64
-	name, url, dsn, flag, cluster, card uint64
-}
-
-var triggers = func() (t triggerSet) {
-	bit := uint64(1)
-	add := func(positions ...string) (last uint64) {
-		t.first |= bit
-		for _, members := range positions {
-			for _, b := range []byte(members) {
-				t.accepts[b] |= bit
-			}
-			last, bit = bit, bit<<1
-		}
-		t.last |= last
-		return last
-	}
-	for _, part := range []string{"key", "tok", "ecre", "pass", "pwd", "auth", "ooki", "cred", "sig", "bear", "api", "acce"} {
-		var positions []string
-		for _, letter := range strings.Split(part, "") {
-			positions = append(positions, letter+strings.ToUpper(letter))
-		}
-		t.name |= add(positions...)
-	}
-	const d = "0123456789"
-	t.url, t.dsn = add(":", "/", "/"), add("@", "t", "c")
-	t.flag = add(wordEnd.members()+"-", "-", flagLetters)
-	t.cluster = add(clusterLetters, "u", " ")
-	t.card = add(d, d, d, d, d+" -", d, d, d, d)
-	for b := range t.runMasks {
-		if classes[b]&runByte != 0 {
-			t.runMasks[b] = 0xff
-		}
-	}
-	return t
-}()
-
-// A cursor is the state of the search for triggers.
-type cursor struct {
-	next    int
-	matched uint64
-	run     uint8 // the length of the run so far, modulo 256
-}
-
-// advance moves past the byte that completes the next trigger, and reports whether there is one.
-//
-//go:noinline
-func (c *cursor) advance(text []byte) bool {
-	t, matched, run := &triggers, c.matched, c.run
-	first, last := t.first, t.last
-	for n, b := range text[c.next:] {
-		matched = (matched<<1 | first) & t.accepts[b]
-		run = (run + 1) & t.runMasks[b]
-		if matched&last != 0 || run == minRun {
-			*c = cursor{c.next + n + 1, matched, run}
-			return true
-		}
-	}
-	return false
-}
-
-func (s *scanner) scanTriggers() {
-	var nameEnd, cardEnd, runEnd int
-	// Start as if after a line break.
-	for c := (cursor{matched: triggers.first & triggers.accepts['\n']}); c.advance(s.text); {
-		i := c.next - 1
-		if c.run == minRun && i >= runEnd {
-			runEnd = runByte.skip(s.text, i)
-			s.scanRun(span{c.next - minRun, runEnd})
-		}
-		if s.r.source {
-			continue
-		}
-		if c.matched&triggers.name != 0 && i >= nameEnd {
-			nameEnd = s.findAssignment(i)
-		}
-		if c.matched&triggers.flag != 0 {
-			s.findFlagPassword(i)
-		}
-		switch first := c.next - len("1234 5678"); {
-		case c.matched&triggers.url != 0:
-			s.findURLPassword(c.next)
-		case c.matched&triggers.cluster != 0:
-			s.findFlagPassword(i - 1)
-		case c.matched&triggers.dsn != 0:
-			s.findDSNPassword(c.next - len("@tc"))
-		case c.matched&triggers.card != 0 && first >= cardEnd:
-			cardEnd = s.findCard(first)
-		}
-	}
-}
+// minRun is the length from which a run, the bytes that a key could be made of, is worth a look in itself.
+const minRun = 26
 
 func (s *scanner) scanRun(run span) {
 	s.findShortAnchors(run)
-	if run.len() >= minRandom && !s.r.source {
+	if run.len() >= minRandom && !s.source && !s.r.namesOnly {
 		s.findRandom(run)
 	}
 }
 
-// suspects returns, in order, a position on each line that holds a secret or may begin a block.
-func (s *scanner) suspects() []span {
-	s.scan()
-	s.eachOccurrence(blockOpener, func(found span) { s.openers = append(s.openers, found.start) })
-	for _, i := range s.openers {
-		s.secrets = append(s.secrets, span{i, i + 1})
+// findKnown masks the caller's literals, and the values in each memory.
+func (s *scanner) findKnown(memories ...*memory) {
+	mask := func(found span) {
+		// A certificate has parts in common with its key.
+		if inBody := s.block.kind == publicBlock && len(lastWord(s.text)) >= minBodyLine; !inBody || blank.some(s.text[found.start:]) {
+			s.mask(found, unlearned)
+		}
 	}
-	return merge(s.secrets)
+	s.r.literalsFor(s.text).find(s.text, mask)
+	for _, m := range memories {
+		m.find(s.text, mask)
+	}
 }
 
-func (s *scanner) eachOccurrence(literal string, visit func(span)) {
+// findPatterns masks what the caller's patterns match.
+func (s *scanner) findPatterns() {
+	for _, re := range s.r.patterns {
+		prefix, _ := re.LiteralPrefix()
+		for i := 0; i < len(s.text); i++ {
+			n := bytes.Index(s.text[i:], []byte(prefix))
+			if n < 0 {
+				break
+			}
+			start := i + n - len(lineBefore(s.text, i+n, n))
+			i = lineEnd(s.text, i+n)
+			for _, match := range re.FindAllSubmatchIndex(s.text[start:i], -1) {
+				s.mask(secretOf(match).shift(start), suspected)
+			}
+		}
+	}
+}
+
+func eachOccurrence(text []byte, literal string, visit func(span)) {
 	for i, sought := 0, []byte(literal); ; {
-		n := bytes.Index(s.text[i:], sought)
+		n := bytes.Index(text[i:], sought)
 		if n < 0 {
 			return
 		}
@@ -212,8 +160,9 @@ func (s *scanner) merged() []span {
 	if len(s.secrets) == 0 {
 		return nil
 	}
-	s.eachOccurrence(Marker, func(marker span) { s.secrets = append(s.secrets, marker) })
-	return slices.DeleteFunc(merge(s.secrets), func(secret span) bool { return string(s.text[secret.start:secret.end]) == Marker })
+	all := slices.Clone(s.secrets)
+	eachOccurrence(s.text, Marker, func(marker span) { all = append(all, marker) })
+	return slices.DeleteFunc(merge(all), func(secret span) bool { return string(s.text[secret.start:secret.end]) == Marker })
 }
 
 func merge(spans []span) []span {

@@ -14,20 +14,30 @@ func (a *assignment) holdsSecret(text []byte) bool {
 	if len(value) < 3 || isPlaceholder(value) || isLocation(value) || isConstant(value) || hasPrefix(value, "----") || a.reportsFailure(text) {
 		return false
 	}
-	if isWorkingDirectory(text[a.name.start:a.name.end], value) {
+	name := a.nameIn(text)
+	if isWorkingDirectory(name, value) || a.inTestName(text) || a.syntax <= spacedSyntax && namesResource(name, value) {
 		return false
 	}
-	literal := a.quote != "" || a.syntax == envSyntax || a.syntax == querySyntax || a.syntax == fieldSyntax
+	literal := a.quote != "" || a.literal || a.syntax == envSyntax || a.syntax == querySyntax || a.syntax == fieldSyntax
+	if a.kind == markedName {
+		return true
+	}
 	if !literal && a.isExpression(text) || a.syntax == flagSyntax && value[0] == '-' {
 		return false
 	}
 	switch {
-	case a.syntax == looseSyntax && a.quote == "'" && bytes.EqualFold(text[a.name.start:a.value.start], []byte("password '")): // SQL
+	case a.syntax <= directiveSyntax && a.quote == "'" && among(bytes.ToLower(bytes.TrimSpace(text[a.name.start:a.value.start-1])), "password password("): // SQL
 		return true
-	case a.syntax == looseSyntax:
+	case a.syntax == directiveSyntax && a.holdsDirective(text), a.syntax == looseSyntax && a.kind >= secretName && a.quote != "`" && isMixed(value) && isSurelyGenerated(value):
+		return true
+	case a.syntax <= directiveSyntax:
 		return len(value) >= 16 && isToken(value) && (a.kind >= secretName || a.quote != "" && !holdsDigest(value) ||
 			a.kind == keyName && !holdsDigest(value) || hasPrefixFold(text[a.name.start:], "bearer"))
-	case a.kind == hintName:
+	case a.kind == qualifiedName && (isSurelyGenerated(value) || a.syntax == envSyntax && isMixed(value) && isDistinct(value, named)):
+		return true
+	case a.syntax == defaultSyntax:
+		return a.kind >= keyName && isDistinct(value, a.certainty())
+	case a.kind <= qualifiedName:
 		isSetting := a.syntax == querySyntax || a.syntax == envSyntax || a.syntax == flagSyntax
 		// Under a bare key stands, as a rule, what something is looked up by, and stores make their ids in one case.
 		isID := a.name.len() == len("key") && len(value) < minRandom && (!upper.some(value) || !lower.some(value))
@@ -39,13 +49,23 @@ func (a *assignment) holdsSecret(text []byte) bool {
 	case len(value) < 6 && a.kind != passwordName && a.syntax != envSyntax, isVariableName(value):
 		return false
 	case literal:
-		return !a.isLabel(value, text[a.name.start:a.name.end])
+		return !a.isLabel(value, name)
+	case isKeyVariable(value):
+		return false
 	case isSecretsName(value) && (a.syntax == spacedSyntax && joiner.some(value) || at(text, a.value.end) == ',' && (upper.some(value[1:]) || control.has(at(text, a.value.end+1)))):
 		return false // Password: password16,
 	case !isIdentifier(value) || digit.some(value) && !isProse(value) || len(value) >= 8 && opaque(value):
 		return true
 	}
 	return a.isBareWord(text)
+}
+
+// holdsDirective judges the one word that follows a name at the start of a line, where a type or a sentence may too.
+func (a *assignment) holdsDirective(text []byte) bool {
+	value := text[a.value.start:a.value.end]
+	rest := bytes.TrimLeft(text[a.value.end:lineEnd(text[:min(len(text), a.value.end+maxName)], a.value.end)], `"'; `+"\t")
+	isChosen := a.kind == passwordName && digit.some(value) && isDistinct(value, named) && !isSecretsName(value) && !dot.some(value)
+	return (len(rest) == 0 || rest[0] == '#') && a.quote != "`" && (isChosen || isSurelyGenerated(value) && (a.kind >= secretName || isToken(value)))
 }
 
 func (a *assignment) holdsKey(value []byte) bool {
@@ -75,18 +95,9 @@ func (a *assignment) isLabel(value, name []byte) bool {
 		len(name) > len("password") && isSecretsName(value) && bytes.Contains(lettersOf(name), lettersOf(value)) && len(value) > len("password"):
 		return true
 	case a.kind == passwordName:
-		return blank.some(value) && contains(bytes.ToLower(value), "password")
+		return blank.some(value) && namesPassword(value) || a.syntax == fieldSyntax && isSentence(value)
 	}
 	return blank.some(value) && readable(value)
-}
-
-// isPasswordCaption recognises the word itself, as a file of translations has it.
-func isPasswordCaption(value []byte) bool {
-	switch string(value) {
-	case "Password", "密码", "密碼", "パスワード", "비밀번호", "Пароль":
-		return true
-	}
-	return false
 }
 
 func hasNonASCIILetter(value []byte) bool {
@@ -170,7 +181,7 @@ func isPlaceholder(value []byte) bool {
 	}
 	switch string(bytes.TrimRight(folded, ".!")) {
 	case "true", "false", "yes", "off", "null", "nil", "none", "undefined", "unset", "empty", "redacted", "masked", "hidden",
-		"filtered", "string", "str", "required", "optional", "enabled", "disabled", "read", "write", "include", "omit", "same-origin", "n/a":
+		"filtered", "string", "str", "required", "optional", "enabled", "disabled", "read", "write", "include", "omit", "same-origin", "n/a", "latest", "inherit", "compat", "files":
 		return true
 	}
 	return hasPrefix(folded, "your_", "your-", "your ") && !digit.some(value)
@@ -205,13 +216,22 @@ func isVariable(name []byte) bool {
 
 // isLocation reports whether value says where a secret is kept.
 func isLocation(value []byte) bool {
-	if hasPrefix(value, "./", "../", "~/", "arn:", "urn:", "env:", "file:", "op://", "http://", "https://", "projects/") ||
+	if hasPrefix(value, "./", "../", "~/", "arn:", "urn:", "env:", "file:", "fileb:", "op://", "http://", "https://", "projects/", "workspace:", "npm:", "catalog:", "link:", "github:", "git+") ||
 		len(value) > 3 && letter.has(value[0]) && hasPrefix(value[1:], `:\`) ||
 		hasSuffix(value, ".pem", ".key", ".json", ".txt", ".crt", ".p12", ".pub", ".yaml", ".yml") {
 		return true
 	}
+	return isPath(value)
+}
+
+// isPath reports whether value is an absolute path.
+func isPath(value []byte) bool {
+	if !hasPrefix(value, "/") {
+		return false
+	}
 	folder := value[1:(alnum|dot).skip(value, 1)]
-	return value[0] == '/' && len(folder) > 0 && (lower.all(folder) && at(value, 1+len(folder)) == '/' && len(folder) >= 3 || readable(value))
+	isUsual := len(folder) >= 3 && at(value, 1+len(folder)) == '/' && (lower.all(folder) || among(folder, "Users Volumes Library"))
+	return len(folder) > 0 && (isUsual || readable(value))
 }
 
 // isWorkingDirectory tells the shell's PWD and OLDPWD, whatever the folders are called, from a password of that name.
@@ -225,7 +245,7 @@ func (a *assignment) isExpression(text []byte) bool {
 	whole := text[a.value.start:a.value.end]
 	value := bytes.TrimLeft(whole, "&*!@:([{")
 	isStatement := a.syntax == spacedSyntax && at(text, a.value.end) == ';'
-	if isStatement && !isToken(value) || hasPrefix(whole, `{"`, `{'`) || whole[0] == '!' && letter.all(value) && readable(value) {
+	if isStatement && !isToken(value) || isGraphQLType(whole) || hasPrefix(whole, `{"`, `{'`) || whole[0] == '!' && letter.all(value) && readable(value) {
 		return true
 	}
 	end := nameByte.skip(value, 0)
@@ -240,6 +260,13 @@ func (a *assignment) isExpression(text []byte) bool {
 	}
 	dotted := contains(head, ".") && !hasSuffix(head, ".") && !contains(head, "-") && !digit.has(at(head, bytes.LastIndexByte(head, '.')+1))
 	return dotted && wordiness(head) > -len(head)/2 && !alnum.some(tail)
+}
+
+// isGraphQLType recognises ResetPayload! and [String!].
+func isGraphQLType(value []byte) bool {
+	name := bytes.Trim(value, "[]!")
+	return len(name) < len(value) && letter.all(name) && upper.has(at(name, 0)) &&
+		hasSuffix(name, "String", "Boolean", "Int", "ID", "Payload", "Input", "Result", "Response", "Output", "Type", "Token", "Password", "User")
 }
 
 // isConstant recognises a pointer, a number as code writes it, or the version of a package with a suspect name.
@@ -262,6 +289,11 @@ func isIdentifier(value []byte) bool {
 // isVariableName reports whether value names the variable that holds the secret, as in api_key: OPENAI_API_KEY.
 func isVariableName(value []byte) bool {
 	return !lower.some(value) && contains(value, "_") && isSecretsName(value) && !digit.has(value[len(value)-1])
+}
+
+// isKeyVariable recognises an identifier such as testRSA2048PrivateKey.
+func isKeyVariable(value []byte) bool {
+	return isIdentifier(value) && lower.has(value[0]) && hasSuffix(value, "Key", "Token")
 }
 
 func isSecretsName(value []byte) bool { return isIdentifier(value) && classify(value) >= hintName }

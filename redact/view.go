@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"bytes"
 	"sort"
 )
 
@@ -22,12 +21,7 @@ type gap struct {
 // load makes v the view of raw. It reuses v's memory.
 func (v *view) load(raw []byte) {
 	v.raw, v.text, v.gaps, v.buf = raw, raw, v.gaps[:0], v.buf[:0]
-	next := func(b byte, from int) int {
-		if n := bytes.IndexByte(raw[from:], b); n >= 0 {
-			return from + n
-		}
-		return len(raw)
-	}
+	next := func(b byte, from int) int { return indexFrom(raw, b, from) }
 	copied := 0
 	for bracket, esc, zero := next('[', 0), next(escape, 0), next(0, 0); min(bracket, esc, zero) < len(raw); {
 		i := min(bracket, esc, zero)

@@ -15,25 +15,34 @@ const (
 	sharedBytes = 512 << 10
 	// overlap is how much of a long line is in sight on each side of a window. It holds any private key.
 	overlap = 16 << 10
-	// maxPasses bounds the rescans of a line, which go on while masking one value uncovers another.
-	maxPasses = 8
 )
 
-// A Writer masks the secrets in a stream. Its output does not depend on how the input is split across writes,
-// and it holds back no more than the unfinished line, or about 150 KB of it. It is not safe for concurrent use.
+// A Writer masks the secrets in a stream, and goes on masking each value that it has masked once. Its output does not
+// depend on how the input is split across writes. It holds back the unfinished line, or about 150 KB of it. It holds
+// back complete lines only from a value on that the next ones may show to be a secret, and at most 64 of those.
+// It is not safe for concurrent use.
 type Writer struct {
 	r      *Redactor
 	dst    io.Writer
 	err    error
 	masked int
-	block  block
+	state  state
 
-	held []byte // the unfinished line
+	// These are set at the first text that is worth it.
+	known                *memory
+	allSource, everyLine bool
+
+	history []byte // the last lines that were passed on, as they came
+	// unmentioned counts the bytes of history that have not been searched for the names of source files.
+	unmentioned int
+	waiting     []byte // complete lines, of which the first is undecided
+	held        []byte // the unfinished line
 	// Of a line longer than a window, held starts with scanned bytes that are redacted already. The first sent
 	// of those have been passed on, and stay as context.
 	scanned, sent int
 	// swallowing is set while a secret runs on past the end of a window.
-	swallowing bool
+	swallowing   bool
+	longIsSource bool
 
 	batches []*batch
 	line    view
@@ -57,9 +66,9 @@ func (w *Writer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Close passes on the unfinished last line. It does not close the underlying writer.
+// Close passes on what is held back. It does not close the underlying writer.
 func (w *Writer) Close() error {
-	w.finishHeld(nil)
+	w.finishHeld(nil, true)
 	return w.err
 }
 
@@ -74,12 +83,12 @@ func (w *Writer) consume(p []byte) int {
 	head := p[:min(len(p), room)]
 	if len(w.held) == 0 {
 		if n := shortLinesEnd(p); n > 0 {
-			w.writeLines(p[:n])
+			w.writeLines(p[:n], false)
 			return n
 		}
 	} else if n := lineEnd(head, 0); n < len(head) {
 		w.held = append(w.held, head[:n]...)
-		w.finishHeld(head[n : n+1])
+		w.finishHeld(head[n:n+1], false)
 		return n + 1
 	}
 	if w.held = append(w.held, head...); len(head) == room {
@@ -108,9 +117,12 @@ type batch struct {
 	scanned  chan struct{} // holds a value once suspects is set
 }
 
-func (b *batch) scan(r *Redactor) {
+func (b *batch) scan(r *Redactor, source bool) {
 	b.load(b.raw)
-	b.suspects = (&scanner{r: r, text: b.text}).suspects()
+	s := scanner{r: r, text: b.text, source: source}
+	s.scan()
+	s.findKnown()
+	b.suspects = merge(s.secrets)
 	b.scanned <- struct{}{}
 }
 
@@ -120,7 +132,7 @@ func (w *Writer) split(raw []byte) []*batch {
 	for ; len(raw) > 0; count++ {
 		size := len(raw)
 		if size > batchBytes {
-			size = lineEnd(raw, batchBytes-1) + 1
+			size = min(size, lineEnd(raw, batchBytes-1)+1)
 		}
 		if count == len(w.batches) {
 			w.batches = append(w.batches, new(batch))
@@ -131,14 +143,30 @@ func (w *Writer) split(raw []byte) []*batch {
 	return w.batches[:count]
 }
 
-// writeLines passes on complete lines. A second core scans ahead, and this one joins in whenever it would wait.
-func (w *Writer) writeLines(raw []byte) {
+// prepare reads what the run says about its output. Most commands print too little to need that.
+func (w *Writer) prepare(text []byte) {
+	switch run := w.r.run; {
+	case w.known != nil || len(text) < minText:
+	case run == nil:
+		w.known, w.allSource = new(memory), w.r.source
+	default:
+		w.known, w.allSource, w.everyLine = run.known(), w.r.source || run.reading().allCode, run.reading().asksSecret
+	}
+}
+
+// writeLines passes on the lines that wait, and then raw, up to a line that is undecided.
+// A second core scans ahead, and this one joins in whenever it would wait.
+func (w *Writer) writeLines(raw []byte, final bool) {
+	if len(w.waiting) > 0 {
+		raw, w.waiting = append(w.waiting, raw...), nil
+	}
+	w.prepare(raw)
 	batches := w.split(raw)
 	var claimed atomic.Int64
 	scanNext := func() bool {
 		i := int(claimed.Add(1)) - 1
 		if i < len(batches) {
-			batches[i].scan(w.r)
+			batches[i].scan(w.r, w.allSource)
 		}
 		return i < len(batches)
 	}
@@ -150,97 +178,127 @@ func (w *Writer) writeLines(raw []byte) {
 			}
 		})
 	}
+	done := 0
 	for _, b := range batches {
 		for len(b.scanned) == 0 && scanNext() {
 		}
 		<-b.scanned
-		w.writeBatch(b)
+		n := w.writeBatch(b, raw, done, final)
+		if done += n; n < len(b.raw) {
+			w.waiting = bytes.Clone(raw[done:])
+			break
+		}
 		if len(b.raw) > 2*batchBytes {
 			b.view = view{} // or every batch would in time hold the memory for a long line
 		}
 	}
+	w.remember(raw[:done])
 }
 
-func (w *Writer) writeBatch(b *batch) {
-	raw, suspects := b.raw, b.suspects
-	out, copied := w.out[:0], 0
-	for next := 0; next < len(raw); {
-		if w.block.kind == noBlock {
-			for len(suspects) > 0 && b.rawPosition(suspects[0].start) < next {
-				suspects = suspects[1:]
-			}
-			if len(suspects) == 0 {
-				break
-			}
-			suspect := b.rawPosition(suspects[0].start)
-			next = suspect - len(lineBefore(raw, suspect, suspect))
-		}
-		end := lineEnd(raw, next)
-		before := w.masked
-		if line := w.redactLine(raw[next:end], 0, 0); w.masked > before {
-			out, copied = append(append(out, raw[copied:next]...), line...), end
-		}
-		next = end + 1
+// remember keeps as much of the lines that were passed on as a rule may look back at.
+func (w *Writer) remember(raw []byte) {
+	const needed = lookBehind + 1
+	if len(w.history) > 2*needed {
+		w.history = append(w.history[:0], w.history[len(w.history)-needed:]...)
 	}
-	if copied > 0 {
-		out = append(out, raw[copied:]...)
-		w.out, raw = out, out
-	}
-	w.send(raw)
+	w.history, w.unmentioned = append(w.history, raw[max(0, len(raw)-needed):]...), w.unmentioned+len(raw)
 }
 
-func (w *Writer) finishHeld(lineBreak []byte) {
-	if len(w.held) > 0 {
-		line := w.redactLine(w.held, w.sent, 0)
-		w.send(append(line, lineBreak...)[w.sent:])
+// writeBatch passes on a batch that starts at offset in all, and returns how many of its bytes were decided.
+func (w *Writer) writeBatch(b *batch, all []byte, offset int, final bool) int {
+	out, copied, decided := w.out[:0], 0, len(b.raw)
+	for start := w.nextSuspect(b, 0); start < len(b.text); {
+		end := lineEnd(b.text, start)
+		line := span{0, b.rawPosition(end)}
+		if start > 0 {
+			line.start = b.rawPosition(start-1) + 1
+		}
+		around := surroundings{w.history, all[:offset+line.start], all[min(len(all), offset+line.end+1):], final}
+		v := w.judge(b.raw[line.start:line.end], &around, 0, 0, w.known)
+		if v.undecided {
+			decided = line.start
+			break
+		}
+		if w.accept(v, len(around.before)); v.masked > 0 {
+			out, copied = append(append(out, b.raw[copied:line.start]...), v.line...), line.end
+		}
+		start = w.nextSuspect(b, end+1)
+	}
+	if copied == 0 {
+		w.send(b.raw[:decided])
+	} else {
+		w.out = append(out, b.raw[copied:decided]...)
+		w.send(w.out)
+	}
+	return decided
+}
+
+// accept takes the verdict on a line that starts that many bytes after the history.
+func (w *Writer) accept(v verdict, offset int) {
+	w.state, w.masked = v.state, w.masked+v.masked
+	if v.readMentions {
+		w.unmentioned = -offset
+	}
+}
+
+// nextSuspect returns the start of the first line, from position i of a batch's text on, that needs a closer look.
+func (w *Writer) nextSuspect(b *batch, i int) int {
+	if w.state.block.kind != noBlock || w.state.nest.kind != noNest || w.everyLine || i >= len(b.text) {
+		return i
+	}
+	for len(b.suspects) > 0 && b.suspects[0].end <= i {
+		b.suspects = b.suspects[1:]
+	}
+	next := len(b.text)
+	if len(b.suspects) > 0 {
+		next = max(i, b.suspects[0].start)
+		next -= len(lineBefore(b.text, next, next-i))
+	}
+	// What is learned changes from line to line, so it cannot be sought ahead. Short steps keep the time linear.
+	for from := i; from < next; {
+		const step = 1 << 10
+		text := b.text[from:lineEnd(b.text[:next], min(next, from+step))]
+		w.known.find(text, func(found span) { next = min(next, from+found.start-len(lineBefore(text, found.start, found.start))) })
+		from += len(text) + 1
+	}
+	for i < next && w.state.hunk.inFile {
+		end := lineEnd(b.text, i)
+		w.state.hunk.advance(b.text[i:end])
+		i = end + 1
+	}
+	return next
+}
+
+func (w *Writer) finishHeld(lineBreak []byte, final bool) {
+	if w.scanned == 0 {
+		w.held = append(w.held, lineBreak...)
+		w.writeLines(w.held, final)
+	} else {
+		w.send(append(w.judgeLong(0), lineBreak...)[w.sent:])
 	}
 	w.held, w.scanned, w.sent = w.held[:0], 0, 0
+}
+
+// judgeLong redacts what is held of a line that is longer than a window. No rule looks past such a line.
+func (w *Writer) judgeLong(tail int) []byte {
+	w.writeLines(nil, true)
+	w.prepare(w.held)
+	v := w.judge(w.held, &surroundings{earlier: w.history, final: true}, w.sent, tail, w.known)
+	w.accept(v, 0)
+	w.history = w.history[:0]
+	return v.line
 }
 
 // writeWindow passes on a long line up to the overlap, where a secret may be incomplete.
 func (w *Writer) writeWindow() {
 	last := w.held[len(w.held)-1]
-	line := w.redactLine(w.held, w.sent, overlap)
+	line := w.judgeLong(overlap)
 	w.swallowing = runByte.has(last) && bytes.HasSuffix(line, []byte(Marker))
 	cut := max(len(line)-overlap, w.sent)
 	w.send(line[w.sent:cut])
 	w.sent = min(cut, overlap)
 	w.held = append(w.held[:0], line[cut-w.sent:]...)
 	w.scanned = len(w.held)
-}
-
-// redactLine masks the secrets that start in line, apart from its first head and last tail bytes.
-// It scans its own result until nothing changes, so that redacting twice gives the same text as once.
-func (w *Writer) redactLine(line []byte, head, tail int) []byte {
-	entering := w.block
-	for pass := range maxPasses {
-		w.line.load(line)
-		s := scanner{r: w.r, text: w.line.text, block: entering}
-		s.findBlocks()
-		s.scan()
-		// A caller's rule may mask the very line that opens a block.
-		if pass == 0 || s.block.kind == keyBlock || w.block.kind != keyBlock {
-			w.block = s.block
-		}
-		var out []byte
-		copied, limit := 0, len(line)-tail
-		for _, secret := range s.merged() {
-			raw := w.line.rawSpan(secret)
-			if raw.start < head || raw.start >= limit {
-				continue
-			}
-			out, copied = w.line.appendMarker(append(out, line[copied:raw.start]...), secret), raw.end
-			if pass == 0 || !contains(s.text[secret.start:secret.end], Marker) {
-				w.masked++
-			}
-		}
-		if copied == 0 {
-			break
-		}
-		tail = min(tail, len(line)-copied)
-		line = append(out, line[copied:]...)
-	}
-	return line
 }
 
 func (w *Writer) send(p []byte) {

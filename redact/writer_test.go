@@ -27,7 +27,7 @@ func allSamples(seed uint64) (texts []string) {
 	for _, sample := range fakesecret.New(seed).Samples() {
 		texts = append(texts, sample.Text)
 	}
-	for _, pattern := range maskedPatterns {
+	for _, pattern := range slices.Concat(maskedPatterns, structuredPatterns) {
 		input, _ := expand(pattern)
 		texts = append(texts, input+"\n")
 	}

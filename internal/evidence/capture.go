@@ -92,7 +92,7 @@ func (s *Session) Capture(w io.Writer, c Capture) (Captured, error) {
 // run fills output, and returns the receipt as far as the command decides it.
 func (s *Session) run(c Capture, output *spool) (Receipt, child.Result) {
 	receipt := Receipt{
-		Version: formatVersion, Command: c.NameRedactor.Args(c.Typed), StartedAt: time.Now().UTC().Truncate(time.Millisecond),
+		Version: formatVersion, StartedAt: time.Now().UTC().Truncate(time.Millisecond),
 		Mode: s.Mode, Attempt: s.Attempt, NoRedact: c.NoRedact,
 	}
 	stopped := make(chan os.Signal, 1)
@@ -106,6 +106,7 @@ func (s *Session) run(c Capture, output *spool) (Receipt, child.Result) {
 		result = child.Run(child.Command{Argv: c.Argv, Stdin: c.Stdin, Stdout: w, Tied: true})
 	})
 	signal.Stop(stopped)
+	receipt.Command = c.Redactor.Args(c.Typed) // by now it knows what the output gave away
 	// A command that is told to stop may still exit 0. No receipt may vouch for that.
 	if len(stopped) > 0 {
 		receipt.NoReceipt = fmt.Sprintf("the capture was stopped by a signal (%s), so its log may be partial", <-stopped)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/fold/compact"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 )
@@ -79,5 +79,5 @@ func filteredSummary(whole content, argv []string, exit int) (Summary, content, 
 // passingUnittests keeps a fault in the compactor from costing the receipt.
 func passingUnittests(doc *lines.Doc, argv []string, exit int) (passing []lines.Span, ok bool) {
 	defer func() { _ = recover() }()
-	return compact.PassingUnittests(doc, argv, exit)
+	return tools.PassingUnittests(doc, argv, exit)
 }

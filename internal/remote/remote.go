@@ -51,7 +51,7 @@ type output struct {
 
 func (r *Remote) mask(data []byte, runs ...cas.Run) output {
 	o := output{runs: slices.Clone(runs)}
-	o.data, o.values, o.changedRuns = (&scrub.Scrubber{Redactor: r.local.Redactor}).Mask(data, o.runs)
+	o.data, o.values, o.changedRuns = (&scrub.Scrubber{Redactor: r.local.RedactorIn}).Mask(data, o.runs)
 	return o
 }
 

@@ -68,6 +68,7 @@ func Answer(p *pipeline.Pipeline, args []string, input io.Reader) (answer []byte
 		return answer
 	}
 	h := handler{p, e}
+	p.RanIn(e.Dir)
 	switch e.Name {
 	case "PreCompact", "PostCompact", "PreCompress", "preCompact", "SessionStart":
 		h.forget()

@@ -39,7 +39,7 @@ func (p *Pipeline) Keep(r Request) (stash.Location, error) {
 // RunOf returns the redacted record of the run behind r.
 func (p *Pipeline) RunOf(r Request) cas.Run {
 	run := cas.Run{
-		Time: time.Now().UTC(), Command: p.redactor.Args(r.Source.Command), File: p.redactor.String(r.Source.File),
+		Time: time.Now().UTC(), Command: p.Redactor(r.Source).Args(r.Source.Command), File: p.redactor.String(r.Source.File),
 		Dir: p.redactor.String(r.dir()), Stream: r.Stream, Exit: r.Source.Exit, Dropped: r.Original.Dropped(),
 	}
 	if r.Source.Partial != "" {

@@ -24,7 +24,7 @@ func (s *Scrubber) removeLeftovers(store *cas.Store, report *Report) {
 	for _, path := range paths {
 		info, err := os.Lstat(path)
 		if err == nil && info.Mode().IsRegular() && time.Since(info.ModTime()).Abs() < inUseFor {
-			if n, err := countSecrets(s.Redactor(fold.Source{}), path); n == 0 && err == nil {
+			if n, err := countSecrets(s.Redactor("", fold.Source{}), path); n == 0 && err == nil {
 				continue
 			}
 		}
@@ -65,7 +65,7 @@ type Finding struct {
 func (s *Scrubber) CheckEvidence(projectDir string, report *Report) (findings []Finding) {
 	for _, folder := range []string{"evidence", filepath.Join("output", "blobs")} {
 		eachFile(filepath.Join(projectDir, folder), report, func(path string) {
-			n, err := countSecrets(s.Redactor(fold.Source{}), path)
+			n, err := countSecrets(s.Redactor("", fold.Source{}), path)
 			if report.fault(err); n > 0 {
 				findings = append(findings, Finding{path, n})
 			}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"syscall"
 
 	"github.com/pleat/pleat/cas"
@@ -19,8 +18,8 @@ import (
 
 // A Scrubber scrubs stores.
 type Scrubber struct {
-	// Redactor returns the rules for output from a source, or for any other text when that is zero.
-	Redactor func(fold.Source) *redact.Redactor
+	// Redactor returns the rules for a run in a folder, or for any other text when both are zero.
+	Redactor func(dir string, source fold.Source) *redact.Redactor
 	DryRun   bool
 	// OnChange is told of a change before it is made, so that a killed run has reported all that it did.
 	OnChange func(Change)
@@ -94,21 +93,20 @@ func (s *Scrubber) scrubBlob(store *cas.Store, entry cas.Entry, report *Report) 
 	d := entry.Digest
 	change := Change{Ref: store.Ref(d)}
 	runs := store.Runs(d)
-	redactor := s.redactorFor(runs)
-	if change.Runs = s.scrubRuns(runs); len(runs) > 0 {
-		change.Run = runs[len(runs)-1]
-	}
 	// A run that was killed after it wrote the redirect has left the old blob behind.
 	current, err := store.Resolve(d.Ref())
 	if err != nil {
 		current = d
 	}
 	data, err := store.Peek(current)
-	if errors.Is(err, cas.ErrDamaged) {
-		change.Values, err = countSecrets(redactor, store.Path(d))
-		change.Damaged, current = change.Values > 0, d
-	} else {
-		data, change.Values = redactor.Bytes(data)
+	damaged := errors.Is(err, cas.ErrDamaged)
+	if damaged {
+		data, err = os.ReadFile(store.Path(d))
+		current = d
+	}
+	data, change.Values, change.Runs = s.Mask(data, runs)
+	if change.Damaged = damaged && change.Values > 0; len(runs) > 0 {
+		change.Run = runs[len(runs)-1]
 	}
 	rewrite := change.Values > 0 || current != d
 	if err != nil || !rewrite && change.Runs == 0 {
@@ -146,29 +144,4 @@ func apply(store *cas.Store, d cas.Digest, change Change, runs []cas.Run, data [
 	}
 	_, err := store.Replace(d, data)
 	return err
-}
-
-// redactorFor returns the milder rules for source code only if every run read the blob as such.
-func (s *Scrubber) redactorFor(runs []cas.Run) *redact.Redactor {
-	strict := s.Redactor(fold.Source{})
-	chosen := strict
-	for _, run := range runs {
-		if chosen = s.Redactor(fold.Source{Command: run.Command, File: run.File}); chosen == strict {
-			break
-		}
-	}
-	return chosen
-}
-
-// scrubRuns redacts runs in place, and returns how many changed.
-func (s *Scrubber) scrubRuns(runs []cas.Run) (changed int) {
-	redactor := s.Redactor(fold.Source{})
-	for i, was := range runs {
-		run := &runs[i]
-		run.Command, run.File, run.Dir = redactor.Args(was.Command), redactor.String(was.File), redactor.String(was.Dir)
-		if !slices.Equal(run.Command, was.Command) || run.File != was.File || run.Dir != was.Dir {
-			changed++
-		}
-	}
-	return changed
 }

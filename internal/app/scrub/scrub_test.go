@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 func run(dir string, onChange func(scrub.Change)) scrub.Report {
 	var rules redact.Redactor
 	scrubber := scrub.Scrubber{
-		Redactor: func(fold.Source) *redact.Redactor { return &rules },
+		Redactor: func(string, fold.Source) *redact.Redactor { return &rules },
 		OnChange: onChange, OnProgress: func(_, _ int64) {},
 	}
 	return scrubber.Scrub([]*cas.Store{cas.Open(dir, cas.Limits{})})

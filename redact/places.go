@@ -1,0 +1,119 @@
+package redact
+
+import "bytes"
+
+// isDirective reports whether a name and the one word after it make a setting with no operator between them,
+// as in redis.conf, .netrc and a Dockerfile. It is certain if the word is a secret whatever it looks like.
+func (s *scanner) isDirective(a assignment) (is, certain bool) {
+	name := s.text[a.name.start:a.name.end]
+	before := lineBefore(s.text, a.name.start, maxJudged)
+	line := s.text[a.name.start-len(before) : a.value.start]
+	lead := bytes.TrimSpace(before[min(len(before), layoutOf(line).body):])
+	first, last := lead[:blank.find(lead, 0)], lastWord(lead)
+	switch isPassword := among(name, "password passwd"); {
+	case isPassword && among(first, "machine login default") && blank.some(lead):
+		return true, true
+	case isPassword && len(lead) == 0:
+		above := s.lineAbove()
+		above = above[layoutOf(above).body:]
+		return true, hasPrefix(above, "machine ", "login ", "account ", "user ", "from ", "machine\t", "login\t") && blank.count(bytes.TrimSpace(above)) <= 3
+	case among(name, "requirepass masterauth rootpw bindpw"):
+		return true, len(lead) == 0 || among(bytes.ToLower(last), "set")
+	case among(last, "ENV SetEnv setenv setx -x -gx -Ux -xg fastcgi_param"):
+		return true, !lower.some(name)
+	}
+	return len(lead) == 0 || among(last, "set config --global --local define #define"), false
+}
+
+// findIdentifiedBy masks the password of SQL's IDENTIFIED BY and IDENTIFIED WITH plugin BY, given the end of its first word.
+func (s *scanner) findIdentifiedBy(i int) {
+	text := s.text[:min(len(s.text), i+maxJudged)]
+	for range len("WITH plugin BY") / 4 {
+		start := blank.skip(text, i)
+		if i = (blank | control).find(text, start); !bytes.EqualFold(text[start:i], []byte("by")) {
+			continue
+		}
+		a := assignment{kind: passwordName, syntax: flagSyntax, name: span{start, i}}
+		a.value.start = blank.skip(text, i)
+		if hasPrefixFold(text[a.value.start:], "password ") {
+			a.value.start += len("password ")
+		}
+		// Prose has things identified by others too.
+		word := bytes.TrimRight(text[a.value.start:(blank|control).find(text, a.value.start)], ";")
+		statement := bytes.ToLower(lineBefore(text, start, maxJudged))
+		isSQL := text[start] == 'B' || contains(statement, "create user", "alter user", "grant ")
+		if isSQL && (quoteAt(text, a.value.start) != "" || !among(bytes.ToLower(word), "random values password")) {
+			s.maskPassword(a)
+		}
+		return
+	}
+}
+
+// findOraclePassword masks the password of user/password@host, which starts at position i.
+func (s *scanner) findOraclePassword(i int) {
+	i += len(quoteAt(s.text, i))
+	slash := nameByte.skip(s.text, i)
+	if slash == i || at(s.text, slash) != '/' {
+		return
+	}
+	word := s.text[slash+1 : (blank|control).find(s.text[:min(len(s.text), slash+maxJudged)], slash)]
+	if host := bytes.LastIndexByte(word, '@'); host >= 0 {
+		word = word[:host]
+	}
+	if isPassword(word) {
+		s.mask(span{0, len(word)}.shift(slash+1), named)
+	}
+}
+
+// findPgpass masks the last field of host:port:database:user:password, given the colon before the port.
+func (s *scanner) findPgpass(i int) {
+	before := lineBefore(s.text, i, maxJudged)
+	host := before[min(len(before), marginEnd(before)):]
+	if len(host) == 0 || !nameByte.all(host) && !among(bytes.TrimLeft(host, "+-"), "* /tmp /var/run/postgresql") {
+		return
+	}
+	line := s.text[i+1 : lineEnd(s.text[:min(len(s.text), i+maxJudged)], i)]
+	fields := bytes.SplitN(line, []byte(":"), 4)
+	isName := func(field []byte) bool { return string(field) == "*" || letter.some(field) && nameByte.all(field) }
+	if len(fields) == 4 && isName(fields[1]) && isName(fields[2]) && !blank.some(fields[3]) && isPassword(fields[3]) {
+		s.mask(span{len(line) - len(fields[3]), len(line)}.shift(i+1), named)
+	}
+}
+
+// findPasswordHash masks the hash of a line of .htpasswd or /etc/shadow, given the colon before it.
+func (s *scanner) findPasswordHash(i int) {
+	end := i + 1
+	for !wordEnd.has(at(s.text, end)) && s.text[end] != ':' {
+		end++
+	}
+	if hash := s.text[i+1 : end]; len(hash) >= 26 && opaque(hash) && startsLine(s.text, nameByte.skipBack(s.text, i)) && nameByte.has(at(s.text, i-1)) {
+		s.mask(span{i + 1, end}, unlearned)
+	}
+}
+
+func (s *scanner) asksSecret() bool { return s.r.run != nil && s.r.run.reading().asksSecret }
+
+// findAskedSecret masks a secret that the command asked for by name, and that has its line to itself.
+func (s *scanner) findAskedSecret() {
+	margin := marginEnd(s.text)
+	word := span{margin, len(s.text)}
+	if hasPrefix(s.text[margin:], `{"`) { // the data of a Secret, unless it is the whole object
+		if !contains(s.text, `":{`, `":[`) && hasSuffix(s.text, `"}`) {
+			s.findDataInLine(margin, margin, true)
+		}
+		return
+	}
+	if hasPrefix(s.text[margin:], `"`) && hasSuffix(s.text[margin+1:], `"`) {
+		word = span{margin + 1, len(s.text) - 1}
+	}
+	if fields := bytes.SplitN(s.text[word.start:word.end], []byte(":"), 5); len(fields) == 5 && digit.all(fields[1]) { // .pgpass
+		word.start = word.end - len(fields[4])
+	}
+	text := s.text[word.start:word.end]
+	name := text[:nameByte.skip(text, 0)]
+	isField := oneOf(at(text, len(name)), "=:") && readable(name) || hasPrefix(text, "arn:")
+	looksSecret := isSurelyGenerated(text) || isMixed(text) && isDistinct(text, named) && !contains(text, "://") || len(text) >= minRandom && hexDigit.all(text)
+	if looksSecret && !blank.some(text) && !isField && s.block.kind == noBlock && !hasPrefix(text, encodedCertificate) {
+		s.mask(word, named)
+	}
+}

@@ -1,0 +1,106 @@
+package redact_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/pleat/pleat/internal/testkit/fakesecret"
+)
+
+// structuredPatterns are secrets whose name is elsewhere, or that stand in a well-known place. See expand.
+var structuredPatterns = []string{
+	// A name and a value.
+	"env:\n- name: DB_PASSWORD\n  value: «tulip»\n- name: DB_USER\n  value: shop",
+	"env:\n  - value: \"«tulip-42»\"\n    name: DB_PASSWORD",
+	"{\n  \"Name\": \"/shop/db/password\",\n  \"Type\": \"String\",\n  \"Value\": \"«tulip»\"\n}",
+	"     7\t- name: DB_PASSWORD\n     8\t  value: «tulip»",
+	"k8s/app.yaml:7:  - name: DB_PASSWORD\nk8s/app.yaml-8-    value: «tulip»",
+	"2026-01-02T03:04:05.678Z - name: DB_PASSWORD\n2026-01-02T03:04:05.679Z   value: «tulip»",
+	"   - name: DB_PASSWORD\n-    value: «tulip»\n+    value: «daisy»",
+	"  ~ env {\n        name  = \"DB_PASSWORD\"\n      ~ value = \"«tulip»\" -> \"«daisy»\"\n    }",
+	"variable \"db_password\" {\n  type    = string\n  default = \"«tulip»\"\n}",
+	"<key>Password</key>\n<string>«tulip»</string>\n<key>User</key>\n<string>shop</string>",
+	"<property>\n  <name>fs.s3a.secret.key</name>\n  <value>«TOKEN»</value>\n</property>",
+	`[{"value":"«tulip»","name":"DB_PASSWORD"},{"value":"shop","name":"DB_USER"}]`,
+	`{"adminPassword":{"value":"«tulip»"},"adminUser":{"value":"shop"}}`,
+	"ParameterKey=DBPassword,ParameterValue=«tulip» ParameterKey=Stage,ParameterValue=prod",
+	// Marked as sensitive.
+	"  \"dsn\": {\n    \"value\": \"«tulip-42»\",\n    \"type\": \"string\",\n    \"sensitive\": true\n  }",
+	"  \"db\": {\n    \"sensitive\": true,\n    \"value\": {\n      \"login\": \"«tulip»\"\n    }\n  },\n  \"port\": \"5432\"",
+	`{"dsn":{"value":"«tulip»","type":"string","sensitive":true},"host":{"value":"db-1"}}`,
+	// Values on later lines.
+	"password: |\n  «tulip»\n\n  «daisy»\nuser: shop",
+	"  - client_secret: >-\n      «TOKEN»\n    user: shop",
+	"password:\n  «Tulip-42xq»\nuser: shop",
+	"api_keys:\n  - «TOKEN»\n  - «a8Kq2mZp0xW7»\nuser: shop",
+	"args:\n  - --password\n  - «Tulip-42xq»\n  - Other-42xq",
+	"password = <<EOT\n«tulip»\nEOT\nuser = shop",
+	"password = \"\"\"\n«tulip»\"\"\"\nuser = shop",
+	"id,password,email\n1,«Tulip-42xq»,a@example.com\n2,\"«x8Kq,2mZp»\",b@example.com\ndone",
+	" name | password \n------+----------\n dev  | «Tulip-42xq»\n(1 row)",
+	// Kubernetes Secrets.
+	"apiVersion: v1\ndata:\n  dsn: «dHVsaXA=»\n  user: «c2hvcA==»\nkind: Secret\nmetadata:\n  name: db",
+	"kind: Secret\nstringData:\n  dsn: \"«tulip»\"\n  app.ini: |\n    «[db]»\ntype: Opaque",
+	"{\n  \"apiVersion\": \"v1\",\n  \"data\": {\n    \"dsn\": \"«dHVsaXA=»\"\n  },\n  \"kind\": \"Secret\"\n}",
+	`{"apiVersion":"v1","data":{"dsn":"«dHVsaXA=»","user":"«c2hvcA==»"},"kind":"Secret","metadata":{"name":"db"}}`,
+	// XML.
+	`<property name="hibernate.connection.password">«tulip»</property>`,
+	`<wsse:Password Type="text">«tulip»</wsse:Password>`,
+	`<password><![CDATA[«a<b tulip»]]></password>`,
+	`<name>db.password</name><value>«tulip»</value><name>db.user</name><value>shop</value>`,
+	`<password value="«tulip»"/>`,
+	"<password>\n  «Tulip-42xq»\n</password>",
+	// A key in hex.
+	"priv:\n    «6b:1f:00:c2:9a:»\n    «77:03»\npub:\n    04:9c:e1",
+	// Credential files and directives.
+	"machine example.com\n  login dev\n  password «tulip»\nmachine b.example.com",
+	"db.example.com:5432:*:app:«tulip»",
+	"dev:«$apr1$x8Kq2mZp$TOKEN»",
+	"requirepass «tulip»\nENV DB_PASSWORD «daisy»",
+	"password    «x8Kq2mZp!w»",
+	"CREATE USER b IDENTIFIED BY '«tulip»'; ALTER USER c IDENTIFIED WITH sha256_password BY '«daisy»';",
+	"jdbc:oracle:thin:scott/«tiger»@db:1521/shop",
+	"DB_PW=«tulip» GITHUB_PAT=«x8Kq2mZp0w» DB_PASSWORD_RO=«a8Kq2mZp0xW» sendemail.smtppass=«daisy»",
+	"DB_PASSWORD: ${DB_PASSWORD:-«Tulip-42xq»}",
+	// Passwords with symbols and spaces.
+	"SECRET_KEY=«k3x9w2m1z8&ja=x8Kq2mZp0w»\nSECRET_KEY=«=bx8Kq2mZp1w»\nDB_PASSWORD=\"«$Y%n#x8Kq2mZp»\"",
+	"password: «correct horse battery staple»",
+	`docker run -e "DB_PASSWORD=«two words»" shop`,
+}
+
+func TestGeneratedPasswordsGoWhole(t *testing.T) {
+	const samples = 200
+	for _, syntax := range fakesecret.Syntaxes() {
+		g, shown := fakesecret.New(9), 0
+		for _, alphabet := range fakesecret.Alphabets() {
+			for range samples {
+				if sample := syntax.Write(g.Password(alphabet)); sample.Shows(builtIn.String(sample.Text), 8) {
+					shown++
+				}
+			}
+		}
+		if all := samples * len(fakesecret.Alphabets()); shown*200 >= all {
+			t.Errorf("%s: %d of %d passwords leave eight characters in view", syntax.Name, shown, all)
+		}
+	}
+}
+
+func TestLookAheadIsBounded(t *testing.T) {
+	var buf bytes.Buffer
+	w := builtIn.NewWriter(&buf)
+	write := func(text, wantPassed, wantPending string) {
+		t.Helper()
+		buf.Reset()
+		if _, _ = w.Write([]byte(text)); buf.String() != wantPassed || string(w.Pending()) != wantPending {
+			t.Errorf("%.40q passes on %.40q, with %q pending", text, buf.String(), w.Pending())
+		}
+	}
+	const plain = "data:\n  mode: on\n- name: PORT\n  value: 8080\n"
+	write(plain, plain, "")
+	write("host:\n  value: db-1.internal\n", "host:\n", "  value: ")
+	write("ready\n", "  value: db-1.internal\nready\n", "")
+	siblings := strings.Repeat("  note: x\n", 63)
+	write("host:\n  value: db-2.internal\n"+siblings, "host:\n", "  value: ")
+	write("  note: y\n", "  value: db-2.internal\n"+siblings+"  note: y\n", "")
+}
