@@ -101,6 +101,10 @@ func (f *follower) release() {
 		f.paused = now.bytes
 		f.picker.pause()
 	}
+	if p := f.picker; p.keepsWhole && p.openingLeft == 0 && f.seen == 0 {
+		// It is too long to come through, so the last display will do better with all of it.
+		p.picked = slices.DeleteFunc(p.picked, func(l line) bool { return l.opening })
+	}
 	if !f.picker.news { // its failures are kept for a signal
 		count := slices.IndexFunc(append(f.picker.picked, line{}), func(l line) bool { return !l.opening })
 		f.print(f.picker.picked[:count])

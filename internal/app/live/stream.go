@@ -1,6 +1,7 @@
 package live
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -42,8 +43,9 @@ type stream struct {
 	firstWrite, lastWrite time.Time
 
 	spool       *stash.Spool
-	spoolFailed bool  // the spool must be replaced
-	spoolErr    error // why there can be none
+	toSpool     *bufio.Writer // empty whenever mu is free
+	spoolFailed bool          // the spool must be replaced
+	spoolErr    error         // why there can be none
 
 	// A stream that passes through prints every byte as it comes; sent counts them.
 	passesThrough bool
@@ -72,6 +74,9 @@ func (s *stream) Write(p []byte) (n int, err error) {
 		s.firstWrite = s.lastWrite
 	}
 	_, _ = s.capture.Write(p) // it never fails
+	if s.spool != nil && s.toSpool.Flush() != nil {
+		s.spoolFailed = true
+	}
 	if s.settled >= spoolBytes || s.spoolFailed {
 		s.openSpool()
 	}
@@ -82,9 +87,8 @@ func (s *stream) Write(p []byte) (n int, err error) {
 type redacted struct{ *stream }
 
 func (s redacted) Write(p []byte) (int, error) {
-	if s.spool != nil && !s.spoolFailed {
-		_, err := s.spool.Write(p)
-		s.spoolFailed = err != nil
+	if s.spool != nil {
+		_, _ = s.toSpool.Write(p) // Flush returns the error
 	}
 	s.send(p)
 	s.settled, s.lines, s.ahead = s.settled+int64(len(p)), s.lines+bytes.Count(p, []byte("\n")), s.ahead[min(len(p), len(s.ahead)):]
@@ -107,7 +111,8 @@ func (s *stream) openSpool() {
 	}
 	if s.spool == nil && s.spoolErr == nil && s.newSpool != nil {
 		s.spool, s.spoolErr = s.newSpool(s.soFar())
-		s.stale = true
+		// Redaction passes on a few kilobytes at a time, which cost twice as much to write and hash.
+		s.toSpool, s.stale = bufio.NewWriterSize(s.spool, spoolBytes), true
 	}
 }
 
@@ -206,5 +211,9 @@ func (s *stream) snapshot() fold.Original {
 func (s *stream) finish() (fold.Original, *stash.Spool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.capture.Finish(), s.spool
+	original := s.capture.Finish()
+	if s.spool != nil {
+		_ = s.toSpool.Flush() // a spool that falls short is not taken for the blob
+	}
+	return original, s.spool
 }

@@ -80,7 +80,7 @@ func (f *follower) printBegun(l line) {
 	} else {
 		f.screen.printLine(text)
 	}
-	f.begun, f.picker.begun = l, l.n
+	f.begun, f.picker.begun, f.picker.last = l, l.n, max(f.picker.last, l.n-1)
 	if l.opening {
 		f.seen = l.end
 	} else {

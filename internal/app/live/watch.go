@@ -30,9 +30,9 @@ const (
 )
 
 const (
-	tick = 200 * time.Millisecond
+	tick = 100 * time.Millisecond
 	// judgeTime is how much of a tick may go into reading lines.
-	judgeTime = 50 * time.Millisecond
+	judgeTime = 25 * time.Millisecond
 	// Nothing is printed before patience, since most commands end sooner and the
 	// last display does better. A command that shows no lines waits twice as long.
 	patience = 2 * time.Second
