@@ -75,6 +75,9 @@ func (c *Capture) Peek(offset int) []byte {
 	return append(complete[offset:len(complete):len(complete)], pending...)
 }
 
+// Flush stops waiting for later lines to decide on a value, and masks it. See [redact.Writer.Flush].
+func (c *Capture) Flush() { _ = c.redacting.Flush() } // as in Finish, it cannot fail
+
 // Pending returns what is safe to show of the text that redaction still holds
 // back, such as a prompt. It follows all that ReadAt can return.
 func (c *Capture) Pending() []byte { return c.redacting.Pending() }

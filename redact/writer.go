@@ -43,6 +43,7 @@ type Writer struct {
 	// swallowing is set while a secret runs on past the end of a window.
 	swallowing   bool
 	longIsSource bool
+	flushing     bool
 
 	batches []*batch
 	line    view
@@ -64,6 +65,17 @@ func (w *Writer) Write(p []byte) (int, error) {
 		return 0, w.err
 	}
 	return len(p), nil
+}
+
+// Flush passes on the complete lines that are held back, for a reader who cannot wait for the next ones. It masks any
+// value that those might have spared.
+func (w *Writer) Flush() error {
+	if len(w.waiting) > 0 {
+		w.flushing = true
+		w.writeLines(nil, false)
+		w.flushing = false
+	}
+	return w.err
 }
 
 // Close passes on what is held back. It does not close the underlying writer.
@@ -215,7 +227,7 @@ func (w *Writer) writeBatch(b *batch, all []byte, offset int, final bool) int {
 		}
 		around := surroundings{w.history, all[:offset+line.start], all[min(len(all), offset+line.end+1):], final}
 		v := w.judge(b.raw[line.start:line.end], &around, 0, 0, w.known)
-		if v.undecided {
+		if v.undecided && !w.flushing {
 			decided = line.start
 			break
 		}

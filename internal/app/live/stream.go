@@ -41,6 +41,8 @@ type stream struct {
 	stale   bool // ahead is out of date
 
 	firstWrite, lastWrite time.Time
+	// heldSince is when redaction may have begun to hold back the lines that it holds now.
+	heldSince time.Time
 
 	spool       *stash.Spool
 	toSpool     *bufio.Writer // empty whenever mu is free
@@ -73,10 +75,12 @@ func (s *stream) Write(p []byte) (n int, err error) {
 	if s.lastWrite, s.stale = time.Now(), true; s.firstWrite.IsZero() {
 		s.firstWrite = s.lastWrite
 	}
+	before := s.settled
 	_, _ = s.capture.Write(p) // it never fails
-	if s.spool != nil && s.toSpool.Flush() != nil {
-		s.spoolFailed = true
+	if s.settled > before || s.heldSince.IsZero() {
+		s.heldSince = s.lastWrite
 	}
+	s.flushSpool()
 	if s.settled >= spoolBytes || s.spoolFailed {
 		s.openSpool()
 	}
@@ -100,6 +104,12 @@ func (s *stream) send(p []byte) {
 	if end := s.settled + int64(len(p)); s.passesThrough && end > s.sent {
 		_ = s.screen.write(p[max(0, s.sent-s.settled):]) // the screen keeps its error
 		s.sent = end
+	}
+}
+
+func (s *stream) flushSpool() {
+	if s.spool != nil && s.toSpool.Flush() != nil {
+		s.spoolFailed = true
 	}
 }
 
@@ -128,6 +138,11 @@ func (s *stream) soFar() (data []byte, dropped int64) {
 func (s *stream) flush(named bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if !s.heldSince.IsZero() && time.Since(s.heldSince) >= spoolAge {
+		s.capture.Flush()
+		s.flushSpool()
+		s.heldSince, s.stale = time.Time{}, true
+	}
 	if aged := !s.firstWrite.IsZero() && time.Since(s.firstWrite) >= spoolAge; aged || named || s.spoolFailed {
 		s.openSpool()
 	}
@@ -212,8 +227,6 @@ func (s *stream) finish() (fold.Original, *stash.Spool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	original := s.capture.Finish()
-	if s.spool != nil {
-		_ = s.toSpool.Flush() // a spool that falls short is not taken for the blob
-	}
+	s.flushSpool() // a spool that falls short is not taken for the blob
 	return original, s.spool
 }

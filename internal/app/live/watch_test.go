@@ -194,10 +194,26 @@ func TestReadIsNeverThinned(t *testing.T) {
 	output := numbered(`  "row %d",`, 400) + "error: in the data\n" + numbered(`  "row %d",`, 20)
 	first := strings.Index(output, `  "row 100"`)
 	early := s.pause(output[:first]) + s.pause(output[first:])
-	request, display := s.end(0)
-	opening, rest := output[:request.Source.Seen], output[request.Source.Seen:]
-	if len(opening) < 1000 || !strings.HasPrefix(early, opening) || !strings.Contains(display, rest) {
-		t.Errorf("%d bytes came early, and then:\n%.300s", len(opening), display)
+	request, _ := s.end(0)
+	early = regexp.MustCompile(`\[pleat: .*\n`).ReplaceAllString(early, "")
+	if opening := output[:request.Source.Seen]; len(opening) < 2000 || !strings.HasPrefix(early, opening) || len(request.Source.Shown) > 0 {
+		t.Errorf("the last display is to leave out %d bytes and %v", len(opening), request.Source.Shown)
+	}
+}
+
+func TestLinesThatRedactionHoldsBackArriveInTime(t *testing.T) {
+	s := newStage(t, "./serve")
+	f := s.streams[0]
+	// Only a later "kind:" line could say whether this is a secret.
+	_, _ = f.Write([]byte("apiVersion: v1\ndata:\n  motto: bG9uZyBsaXZlIHRoZSBzaG9w\n  note: Listening on :80\n"))
+	if f.status().lines > 2 {
+		t.Fatal("redaction holds nothing back, so this tests nothing")
+	}
+	f.heldSince = f.heldSince.Add(-spoolAge)
+	s.expect(s.busy(""), "note: ", "!bG9u")
+	blob, err := s.pipeline.Stash.Get(f.ref.String())
+	if s.expect(string(blob.Data), "note: ", "!bG9u"); err != nil {
+		t.Error(err)
 	}
 }
 
