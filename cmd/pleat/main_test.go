@@ -34,6 +34,7 @@ func scriptParams(dir string) testscript.Params {
 			env.Setenv("XDG_CONFIG_HOME", filepath.Join(home, ".config"))
 			env.Setenv("PLEAT_STASH_DIR", filepath.Join(env.WorkDir, ".stash"))
 			env.Setenv("PLEAT_INDEX", "lazy")
+			env.Setenv("PLEAT_LIVE_DELAY", "10m") // so that a slow machine adds no notice
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return os.MkdirAll(home, 0o700)
 		},

@@ -29,6 +29,8 @@ type Receipt struct {
 	NoRedact         bool      `json:"no_redact"`
 	StartError       string    `json:"start_error,omitempty"`
 	StorageError     string    `json:"storage_error,omitempty"`
+	// Partial says why the log may not be all that the command printed.
+	Partial string `json:"partial,omitempty"`
 	// NoReceipt says why this reply is not on disk.
 	NoReceipt string  `json:"no_receipt,omitempty"`
 	Summary   Summary `json:"summary"`
@@ -113,6 +115,9 @@ func (s *Session) run(c Capture, output *spool) (Receipt, child.Result) {
 	}
 	receipt.ExitCode, receipt.FullOutputSHA256 = result.Status, output.sum()
 	receipt.DurationSeconds = float64(result.Duration.Microseconds()) / 1e6
+	if result.StdoutHeld {
+		receipt.Partial = child.HeldNote
+	}
 	if result.StartErr != nil {
 		receipt.StartError = c.NameRedactor.String(result.StartErr.Error())
 	}

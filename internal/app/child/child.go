@@ -40,6 +40,9 @@ type Result struct {
 	StdoutHeld, StderrHeld bool
 }
 
+// HeldNote tells a reader why a stream that was held is not complete.
+const HeldNote = "what a background process still prints is discarded"
+
 // Statuses of a program that never ran.
 const (
 	NotRunnable = 126

@@ -12,9 +12,6 @@ import (
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
-// heldNote is why an output is not complete when a background process outlasts the wait for it.
-const heldNote = "what a background process still prints is discarded"
-
 // Finish stops following a command that has ended, and returns its streams.
 func (w *Watch) Finish(ended child.Result) []pipeline.Request {
 	close(w.ended)
@@ -25,7 +22,7 @@ func (w *Watch) Finish(ended child.Result) []pipeline.Request {
 		request := w.requestOf(f, original)
 		request.Spool, request.Source.Exit, request.Source.Partial = spool, &ended.Status, f.cut
 		if held := [...]bool{ended.StdoutHeld, ended.StderrHeld}; held[i] {
-			request.Source.Partial = heldNote
+			request.Source.Partial = child.HeldNote
 		}
 		if len(original.Bytes()) == 0 { // it has no display to say so
 			w.unsaid, request.Source.Partial = cmp.Or(request.Source.Partial, w.unsaid), ""

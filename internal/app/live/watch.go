@@ -33,9 +33,6 @@ const (
 	tick = 100 * time.Millisecond
 	// judgeTime is how much of a tick may go into reading lines.
 	judgeTime = 25 * time.Millisecond
-	// Nothing is printed before patience, since most commands end sooner and the
-	// last display does better. A command that shows no lines waits twice as long.
-	patience = 2 * time.Second
 )
 
 // A Watch follows one run of a command.
@@ -178,6 +175,9 @@ func (w *Watch) prepare() {
 func (w *Watch) look(now time.Time, done func() bool) {
 	w.prepare()
 	age, p := now.Sub(w.began), w.streams[0].picker.plan
+	// Most commands end before patience does, and the last display then does better.
+	// One that shows no lines can wait twice as long for its ref.
+	patience := w.pipeline.Settings.LiveDelay
 	if p.news {
 		w.allowance.refill(now.Sub(w.lastTick), age)
 	}

@@ -22,6 +22,8 @@ type Settings struct {
 	// FoldOff is set when every output is to be shown whole, and LeaveAlone lists the commands whose output is.
 	FoldOff    bool
 	LeaveAlone []string
+	// LiveDelay is how long a command runs before anything is printed of it.
+	LiveDelay time.Duration
 
 	StashDir                       string
 	StashLimits                    cas.Limits

@@ -40,6 +40,7 @@ func (s *Settings) table() []setting {
 		{"read_mode", "PLEAT_READ_MODE", fixed(string(fold.Task)), into(&s.Mode, fold.ParseMode), true},
 		{"fold", FoldVariable, fixed("on"), into(&s.FoldOff, parseOff), true},
 		{"leave_alone", "PLEAT_LEAVE_ALONE", fixed(""), into(&s.LeaveAlone, parseList), true},
+		{"live_delay", "PLEAT_LIVE_DELAY", fixed("2s"), into(&s.LiveDelay, ParseDuration), false},
 		{"stash_dir", "PLEAT_STASH_DIR", inCache("stash"), into(&s.StashDir, parsePath), false},
 		{"stash_max_dir_bytes", "PLEAT_STASH_MAX_DIR_BYTES", fixed("2 GiB"), into(&s.StashLimits.MaxDirBytes, ParseBytes), false},
 		{"stash_ttl", "PLEAT_STASH_TTL", fixed("7d"), into(&s.StashLimits.TTL, ParseDuration), false},
