@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"strings"
 	"sync"
 )
@@ -10,8 +11,8 @@ import (
 type anchor struct {
 	text string
 	cue  cue
-	rule int   // in providerRules, for a providerCue
-	next int32 // the next anchor in its slot of the index, counting from 1
+	rule int    // in providerRules, for a providerCue
+	next uint16 // the next anchor in its slot of the index, counting from 1
 }
 
 // A cue says which rule an anchor calls for.
@@ -31,6 +32,7 @@ const (
 	sqlCue
 	pgpassCue
 	hashCue
+	leadInCue
 	toolCue
 	hunkCue
 )
@@ -49,6 +51,7 @@ var cueTexts = [...]string{
 	sqlCue:    "identified ",
 	pgpassCue: ":543|:6432:|:6543:|:25060:|:*:",
 	hashCue:   ":$1$|:$2a$|:$2b$|:$2y$|:$5$|:$6$|:$y$|:$apr1$|:$argon2|:{SHA}",
+	leadInCue: "::add-mask::|issecret=true]|issecret=true;]|rocommunity |rwcommunity ",
 	hunkCue:   hunkOpener,
 }
 
@@ -60,7 +63,7 @@ const filterBits = 13
 // An anchorIndex finds anchors by their first bytes, in any letter case.
 type anchorIndex struct {
 	// filter is indexed by a hash of three bytes, and has a bit for each fourth byte that may follow them.
-	filter [1 << filterBits]uint16
+	filter [1 << filterBits]uint32
 	first  [1 << filterBits]uint16 // each slot's first anchor, counting from 1
 	all    []anchor
 	short  []anchor // the providers' anchors of two bytes
@@ -95,30 +98,34 @@ func (index *anchorIndex) add(a anchor) {
 		index.short = append(index.short, a)
 		return
 	}
-	slot, fourth := filterSlot(uint32(a.text[0])|uint32(a.text[1])<<8|uint32(a.text[2])<<16), uint16(0xffff)
+	slot, fourth := slotOf(a.text[0], a.text[1], a.text[2]), ^uint32(0)
 	if len(a.text) > 3 {
-		fourth = 1 << (a.text[3] & 15)
+		fourth = 1 << (a.text[3] & 31)
 	}
-	a.next = int32(index.first[slot])
+	a.next = index.first[slot]
 	index.all = append(index.all, a)
 	index.filter[slot], index.first[slot] = index.filter[slot]|fourth, uint16(len(index.all))
 }
+
+func slotOf(a, b, c byte) uint32 { return filterSlot(uint32(a) | uint32(b)<<8 | uint32(c)<<16) }
 
 // filterSlot hashes the low three bytes of start, without their letter case.
 func filterSlot(start uint32) uint32 {
 	return (start | 0x202020) * (0x5bd1e9 << 8) >> (32 - filterBits)
 }
 
-// next returns the first position from i on at which an anchor may start, or the end of text.
+// next returns the first position from i on at which an anchor may start, or one with less than four bytes after it.
 //
 //go:noinline
 func (index *anchorIndex) next(text []byte, i int) int {
 	filter := &index.filter
-	passes := func(four uint32) uint32 { return uint32(filter[filterSlot(four)]) >> (four >> 24 & 15) }
+	passes := func(four uint32) uint32 { return filter[filterSlot(four)] >> (four >> 24 & 31) }
 	for ; i >= 0 && i < len(text)-7; i += 4 {
-		eight := binary.LittleEndian.Uint64(text[i : i+8 : i+8])
-		if (passes(uint32(eight))|passes(uint32(eight>>8))|passes(uint32(eight>>16))|passes(uint32(eight>>24)))&1 != 0 {
-			break
+		p := text[i : i+7 : i+7]
+		a, b := passes(binary.LittleEndian.Uint32(p)), passes(binary.LittleEndian.Uint32(p[1:]))
+		c, d := passes(binary.LittleEndian.Uint32(p[2:])), passes(binary.LittleEndian.Uint32(p[3:]))
+		if (a|b|c|d)&1 != 0 {
+			return i + bits.TrailingZeros32(a&1|b&1<<1|c&1<<2|8)
 		}
 	}
 	for ; i >= 0 && i < len(text)-3; i++ {
@@ -126,14 +133,14 @@ func (index *anchorIndex) next(text []byte, i int) int {
 			return i
 		}
 	}
-	return len(text)
+	return i
 }
 
 // findAnchors tries each rule wherever one of its anchors stands.
 func (s *scanner) findAnchors() {
 	index := anchors()
-	for i := index.next(s.text, 0); i < len(s.text); i = index.next(s.text, i+1) {
-		for n := int32(index.first[filterSlot(binary.LittleEndian.Uint32(s.text[i:]))]); n > 0; n = index.all[n-1].next {
+	for i := index.next(s.text, 0); i+3 <= len(s.text); i = index.next(s.text, i+1) {
+		for n := index.first[slotOf(s.text[i], s.text[i+1], s.text[i+2])]; n > 0; n = index.all[n-1].next {
 			if a := &index.all[n-1]; hasPrefixFold(s.text[i:], a.text) {
 				s.tryAnchor(a, i)
 			}
@@ -151,7 +158,7 @@ func (s *scanner) tryAnchor(a *anchor, i int) {
 	case armorCue, hunkCue:
 		s.needsContext()
 	case nameCue:
-		if i >= s.nameEnd {
+		if i >= s.nameEnd && endsNoun(s.text, end) {
 			s.nameEnd = s.findAssignment(i)
 		}
 	case valueCue:
@@ -174,6 +181,8 @@ func (s *scanner) tryAnchor(a *anchor, i int) {
 		s.findPgpass(i)
 	case hashCue:
 		s.findPasswordHash(i)
+	case leadInCue:
+		s.maskPassword(argumentAt(s.text, end))
 	case toolCue:
 		s.findCommand(span{i, i + len(strings.TrimSpace(a.text))})
 	}

@@ -131,6 +131,8 @@ func marginEnd(line []byte) int {
 	switch after := blank.skip(line, len(word)); {
 	case number > first && at(line, number) == '\t':
 		return number + 1
+	case number > first && hasPrefix(line[number:], `) "`): // redis-cli
+		return number + len(") ")
 	case number > 0 && first == 0 && oneOf(at(line, number), ":-") && !digit.has(at(line, number+1)):
 		return number + 1
 	case len(word) > 0 && hasPrefix(line[after:], "| ") && nameByte.all(word): // Docker Compose
@@ -157,7 +159,7 @@ func marginEnd(line []byte) int {
 func searchPrefix(line []byte) (file []byte, end int) {
 	for i := 0; i < min(len(line), 2*maxJudged) && !wordEnd.has(line[i]); i++ {
 		separator := line[i]
-		if separator != ':' && separator != '-' || !filetype.IsKnown(string(line[:i])) {
+		if separator != ':' && separator != '-' || !dot.some(line[max(0, i-len(".properties")):i]) || !filetype.IsKnown(string(line[:i])) {
 			continue
 		}
 		end = i + 1

@@ -53,7 +53,7 @@ const maxJudged = 200
 func (s *scanner) findAssignment(i int) int {
 	name := span{nameByte.skipBack(s.text, i), nameByte.skip(s.text, i)}
 	name.start = min(name.start+escapeTail(s.text, name.start), name.end)
-	if next := at(s.text, name.end); name.start < s.assigned || next == '/' || next == ')' {
+	if name.start < s.assigned || oneOf(at(s.text, name.end), "/)@") {
 		return name.end
 	}
 	a := assignment{name: name, kind: classify(s.text[name.start:name.end])}
@@ -69,7 +69,7 @@ func (s *scanner) findAssignment(i int) int {
 		s.openTable(name)
 	}
 	switch {
-	case a.readElement(s.text), a.readOperator(s.text):
+	case a.readElement(s.text), a.readOperator(s.text) && (a.syntax != fieldSyntax || a.value.start == name.end+1):
 		s.judge(a)
 	case hasPrefix(s.text[name.start:], "--") && a.kind >= keyName && len(bytes.Trim(s.text[name.end:lineEnd(s.text[:min(len(s.text), name.end+4)], name.end)], `"', `)) == 0:
 		s.open(nest{kind: valueNest, name: a.kind, indent: -1}) // a list of arguments, one on a line
@@ -89,6 +89,7 @@ func (s *scanner) judge(a assignment) {
 		} else if is {
 			a.syntax = directiveSyntax
 		}
+		s.findTold(a)
 	}
 	opened := a
 	hasValue := opened.readOpeningQuote(s.text)
@@ -268,8 +269,8 @@ func (a *assignment) readOperator(text []byte) bool {
 	case op > closed && isFlag && at(text, a.name.start+1) != '-' && a.name.len() < len("-token"):
 		return false
 	case op > closed:
-		a.syntax, width = looseSyntax, 0
-		if isFlag {
+		// A help page sets a flag's description further off.
+		if a.syntax, width = looseSyntax, 0; isFlag && op == closed+1 {
 			a.syntax = flagSyntax
 		}
 	default:

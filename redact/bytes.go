@@ -99,19 +99,34 @@ func (c class) pieces(text []byte) func(func(span) bool) {
 	}
 }
 
-// longPieces is pieces for those of at least n bytes. It skips over most of the text.
+// longPieces is pieces for those of at least n bytes, which must be 8 or more. It skips over most of the text.
 func (c class) longPieces(text []byte, n int) func(func(span) bool) {
 	return func(yield func(span) bool) {
-		for i := n - 1; i < len(text); i += n {
-			if !c.has(text[i]) {
-				continue
-			}
-			piece := span{c.skipBack(text, i), c.skip(text, i)}
-			if i = piece.end; piece.len() >= n && !yield(piece) {
+		for i := c.nextProbe(text, n-probe, n); i+probe <= len(text); {
+			piece := span{c.skipBack(text, i), c.skip(text, i+probe)}
+			if piece.len() >= n && !yield(piece) {
 				return
 			}
+			i = c.nextProbe(text, piece.end+1+n-probe, n)
 		}
 	}
+}
+
+const probe = 8
+
+// nextProbe returns a position from i on whose probe bytes are all of the class, and passes over no piece of n bytes.
+// It takes one branch a probe, since those on the bytes of words cannot be predicted.
+func (c class) nextProbe(text []byte, i, n int) int {
+	// A member adds at least one to this, which sets the top bit.
+	const bias = 1<<15 - 1
+	member := func(b byte) class { return classes[b]&c + bias }
+	for ; i >= 0 && i <= len(text)-probe; i += n - probe + 1 {
+		p := text[i : i+probe : i+probe]
+		if member(p[0])&member(p[1])&member(p[2])&member(p[3])&member(p[4])&member(p[5])&member(p[6])&member(p[7]) > bias {
+			break
+		}
+	}
+	return i
 }
 
 // indexFrom returns the first position of b from i on, or the end of text.
@@ -138,8 +153,13 @@ func isLineEnd(b byte) bool { return b == '\n' || b == '\r' }
 
 // lineEnd returns the end of the line that holds position i, before its line break.
 func lineEnd(text []byte, i int) int {
-	for i < len(text) && !isLineEnd(text[i]) {
-		i++
+	// Steps keep a text with only one kind of line end from being read to its end each time.
+	const size = 256
+	for ; i < len(text); i += size {
+		step := text[:min(len(text), i+size)]
+		if end := indexFrom(step[:indexFrom(step, '\n', i)], '\r', i); end < len(step) || len(step) == len(text) {
+			return end
+		}
 	}
 	return i
 }

@@ -5,19 +5,36 @@ import (
 	"slices"
 )
 
-// findCards tries each stretch of digits, spaces and dashes that is long enough for a card number.
+// findCards tries each group of digits that could be part of a card number.
 func (s *scanner) findCards() {
-	const shortest = 13
-	for stretch := range (digit | blank | joiner).longPieces(s.text, shortest) {
-		text := s.text[:stretch.end]
-		for i := digit.find(text, stretch.start); i+shortest <= len(text); {
-			end := digit.skip(text, i)
-			if end-i == 4 || end-i >= shortest {
-				end = max(end, s.findCard(i))
+	for i := nextDigits(s.text, 0); i < len(s.text); {
+		const longest = len("4111 1111 1111 1111 111")
+		text := s.text[:min(len(s.text), i+longest)]
+		start := max(0, i-longest)
+		start += (digit | blank | joiner).skipBack(s.text[start:i], i-start)
+		end := i
+		for j := digit.find(text, max(start, s.cardEnd)); j <= i+1 && j < len(text); j = digit.find(text, min(end, len(text))) {
+			end = digit.skip(s.text, j)
+			if grouped := end-j == 4 && oneOf(at(s.text, end), " -") && digit.has(at(s.text, end+3)); grouped && digit.has(at(s.text, end+4)) || end-j >= shortestCard {
+				end = max(end, s.findCard(j))
 			}
-			i = digit.find(text, min(end, len(text)))
+			s.cardEnd = end
+		}
+		i = nextDigits(s.text, max(i+1, s.cardEnd))
+	}
+}
+
+const shortestCard = 13
+
+// nextDigits returns a position from i on where three of four bytes are digits, and passes over no card number.
+func nextDigits(text []byte, i int) int {
+	for ; i >= 0 && i < len(text)-3; i += shortestCard - 3 {
+		p := text[i : i+4 : i+4]
+		if classes[p[0]]&digit+classes[p[1]]&digit+classes[p[2]]&digit+classes[p[3]]&digit >= 3*digit {
+			return i
 		}
 	}
+	return len(text)
 }
 
 // listsPorts reports whether groups of four digits are ports, or numbers that count up.

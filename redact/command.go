@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"strings"
+	"sync"
 )
 
 // A tool is a program, or a subcommand, that takes a secret in an argument whose name does not give it away.
@@ -42,13 +43,21 @@ func toolNamed(word []byte) (_ *tool, name string) {
 	if len(base) < 2 || contains(word, "://") {
 		return nil, ""
 	}
-	for i := range tools {
-		if among(base, tools[i].names) {
-			return &tools[i], string(base)
-		}
+	if t := toolsByName()[string(base)]; t != nil {
+		return t, string(base)
 	}
 	return nil, ""
 }
+
+var toolsByName = sync.OnceValue(func() map[string]*tool {
+	byName := map[string]*tool{}
+	for i := range tools {
+		for name := range strings.FieldsSeq(tools[i].names) {
+			byName[name] = &tools[i]
+		}
+	}
+	return byName
+})
 
 // findCommand reads the rest of the line as a command, if the name of a tool ends at position end.
 func (s *scanner) findCommand(name span) {
@@ -112,9 +121,34 @@ func (s *scanner) readCommands(i int, program string) {
 			t, program, takesLast = nil, "", false
 		}
 	}
-	if t != nil && hasSuffix(text, ` \`) {
-		s.open(nest{kind: commandNest, program: program})
+	if t == nil {
+		return
 	}
+	line := lineBefore(text, len(text), maxJudged)
+	item := bytes.Trim(line[layoutOf(line).body:], `"', `)
+	isListed := !blank.some(item) && (layoutOf(line).item || hasSuffix(line, `",`, `',`))
+	if isListed || hasSuffix(text, ` \`) {
+		n := nest{kind: commandNest, program: program}
+		if among(item, t.password) || among(item, t.pair) {
+			n.flag = string(item)
+		}
+		s.open(n)
+	}
+}
+
+// continueCommand reads a line that has more arguments of a command.
+func (s *scanner) continueCommand(l layout) {
+	n := s.nest
+	s.nest = nest{}
+	t, _ := toolNamed([]byte(n.program))
+	switch argument := argumentAt(s.text, l.body); {
+	case n.flag == "" || l.indent != n.indent:
+	case among([]byte(n.flag), t.pair):
+		s.maskPair(argument)
+	case !isPortList(s.text[l.body:]):
+		s.maskPassword(argument)
+	}
+	s.readCommands(l.body, n.program)
 }
 
 func (s *scanner) pastFlags(i int) int {

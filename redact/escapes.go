@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"iter"
+	"slices"
 	"strconv"
 	"unicode"
 	"unicode/utf8"
@@ -72,11 +73,14 @@ func appendUnescaped(out, line []byte, i int) (_ []byte, width int) {
 }
 
 func namedEntity(name []byte) rune {
-	return map[string]rune{"amp": '&', "lt": '<', "gt": '>', "quot": '"', "apos": '\''}[string(name)]
+	if i := slices.Index([]string{"amp", "lt", "gt", "quot", "apos"}, string(name)); i >= 0 {
+		return rune(`&<>"'`[i])
+	}
+	return 0
 }
 
-// linesWithEscapes yields the lines of text that have a byte with which an escape starts.
-func linesWithEscapes(text []byte) iter.Seq[span] {
+// linesWithEscapes yields the lines of text that have the escape of one of the symbols.
+func linesWithEscapes(text []byte, symbols *[256]bool) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for percent, backslash, ampersand, from := -1, -1, -1, 0; ; {
 			if percent < from {
@@ -91,6 +95,11 @@ func linesWithEscapes(text []byte) iter.Seq[span] {
 			i := min(percent, backslash, ampersand)
 			if i == len(text) {
 				return
+			}
+			var buffer [utf8.UTFMax]byte
+			if plain, width := appendUnescaped(buffer[:0], text, i); width == 1 || !symbols[plain[0]] {
+				from = i + width
+				continue
 			}
 			line := span{i - len(lineBefore(text, i, i)), lineEnd(text, i)}
 			if from = line.end; !yield(line) {

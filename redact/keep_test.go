@@ -204,6 +204,12 @@ password: can't be blank
 {"password": "密码", "secret": "••••••••"}
 Author: A Developer <dev@example.com>`,
 	"names of things": `existingSecret: postgres-credentials
+existingSecret: "pg-auth"
+credentialsSecret: s3creds
+  password: Passwort
+  -W, --password           force password prompt
+  --pass <password>  Alias of -a
+--from-file=ssh-privatekey=path/to/id_rsa
 tlsSecret: ingress-tls-v2
 secretKey: password
 existingSecretPasswordKey: "redis-password"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -38,7 +39,11 @@ type memory struct {
 	spellings []byte
 	// latest has the last position in spellings of each hash of a gram, and earlier the one before each position.
 	latest, earlier []int32
-	escapable       bool // some value has a byte that an encoder may escape
+	filter          []uint64 // a bit for each hash; it is sparse, so most lookups end there
+	// symbols has the bytes of the values that an encoder may escape.
+	symbols   [256]bool
+	escapable bool
+	additions atomic.Int64
 }
 
 func (m *memory) add(value string) {
@@ -55,6 +60,15 @@ func (m *memory) add(value string) {
 	}
 	m.spell(value)
 	m.index()
+	m.additions.Add(1)
+}
+
+// version changes whenever a value is added.
+func (m *memory) version() int64 {
+	if m == nil {
+		return 0
+	}
+	return m.additions.Load()
 }
 
 // forgetMiddle keeps the first values, which came from the command and its settings, and the latest.
@@ -66,6 +80,7 @@ func (m *memory) forgetMiddle() {
 	kept := slices.Concat(m.values[:first], m.values[len(m.values)-(len(m.values)-first)/4:])
 	m.values, m.held, m.spellings, m.earlier = nil, nil, m.spellings[:0], m.earlier[:0]
 	clear(m.latest)
+	clear(m.filter)
 	for _, value := range kept {
 		m.spell(value)
 	}
@@ -76,7 +91,11 @@ func (m *memory) spell(value string) {
 		m.held, m.spellings = map[string]bool{}, append(m.spellings, '\n')
 	}
 	m.held[value], m.values = true, append(m.values, value)
-	m.escapable = m.escapable || !nameByte.all([]byte(value))
+	for _, b := range []byte(value) {
+		if !alnum.has(b) {
+			m.symbols[b], m.escapable = true, true
+		}
+	}
 	if len(value) < minKnown {
 		m.short = append(m.short, value)
 		return
@@ -96,23 +115,29 @@ func (m *memory) spell(value string) {
 	}
 }
 
-// index enters the grams that spell has added. The table is kept sparse, so that most lookups end at once.
+// index enters the grams that spell has added.
 func (m *memory) index() {
-	if size := len(m.spellings); len(m.latest) < min(32*size, max(4*size, 1<<16)) {
-		m.latest, m.earlier = make([]int32, 1<<bits.Len(uint(min(64*size, max(4*size, 1<<16))))), m.earlier[:0]
+	if len(m.latest) < len(m.spellings) {
+		size := 2 << bits.Len(uint(len(m.spellings)))
+		m.latest, m.filter, m.earlier = make([]int32, size), make([]uint64, min(2*size, max(size/8, 1<<12))), m.earlier[:0]
 	}
 	for i := len(m.earlier); i < len(m.spellings); i++ {
 		m.earlier = append(m.earlier, 0)
-		if lineEnd(m.spellings[:min(len(m.spellings), i+gram)], i) == i+gram {
-			slot := &m.latest[gramHash(m.spellings[i:])&uint32(len(m.latest)-1)]
+		if i+gram <= len(m.spellings) && !slices.ContainsFunc(m.spellings[i:i+gram], isLineEnd) {
+			hash := gramHash(gramAt(m.spellings, i))
+			slot := &m.latest[hash&uint64(len(m.latest)-1)]
 			m.earlier[i], *slot = *slot, int32(i)
+			m.filter[hash/64&uint64(len(m.filter)-1)] |= 1 << (hash % 64)
 		}
 	}
 }
 
-func gramHash(text []byte) uint32 {
-	return uint32((uint64(binary.LittleEndian.Uint32(text))<<8 | uint64(text[4])) * 0x9e3779b97f4a7c15 >> 36)
+func gramAt(text []byte, i int) uint64 {
+	return uint64(binary.LittleEndian.Uint32(text[i:])) | uint64(text[i+4])<<32
 }
+
+// gramHash hashes the low five bytes of eight.
+func gramHash(eight uint64) uint64 { return (eight << 24) * 0x9e3779b97f4a7c15 >> 40 }
 
 // find calls visit with each place in text that gives a value away, in no order.
 func (m *memory) find(text []byte, visit func(span)) {
@@ -130,7 +155,7 @@ func (m *memory) find(text []byte, visit func(span)) {
 	}
 	// No list of spellings would do, as each encoder escapes other bytes. So the text is decoded.
 	var plain unescaped
-	for line := range linesWithEscapes(text) {
+	for line := range linesWithEscapes(text, &m.symbols) {
 		if plain.load(text[line.start:line.end]) {
 			m.findSpellings(plain.text, func(found span) { visit(plain.rawSpan(found).shift(line.start)) })
 		}
@@ -141,10 +166,10 @@ func (m *memory) findSpellings(text []byte, visit func(span)) {
 	for _, value := range m.short {
 		eachOccurrence(text, value, visit)
 	}
-	for i := m.nextGram(text, 0); i < len(text); i = m.nextGram(text, i+stride) {
+	for i := m.nextGram(text, 0); i+gram <= len(text); i = m.nextGram(text, i+stride) {
 		var best span
 		tries := 0
-		for j := m.latest[gramHash(text[i:])&uint32(len(m.latest)-1)]; j > 0 && (m.exact || tries < maxAlike); j = m.earlier[j] {
+		for j := m.latest[gramHash(gramAt(text, i))&uint64(len(m.latest)-1)]; j > 0 && (m.exact || tries < maxAlike); j = m.earlier[j] {
 			if found := m.match(text, i, int(j)); found.len() > best.len() {
 				best = found
 			}
@@ -157,15 +182,18 @@ func (m *memory) findSpellings(text []byte, visit func(span)) {
 	}
 }
 
-// nextGram returns the first position from i on, in steps of stride, whose gram may be known, or the end of text.
+// nextGram returns the first position from i on, in steps of stride, whose gram may be known. Near the end of text
+// it returns every one.
+//
+//go:noinline
 func (m *memory) nextGram(text []byte, i int) int {
-	table := m.latest
-	for mask := uint32(len(table) - 1); i >= 0 && i+gram <= len(text); i += stride {
-		if table[gramHash(text[i:i+gram])&mask] != 0 {
-			return i
+	filter := m.filter
+	for mask := uint64(len(filter) - 1); i >= 0 && i < len(text)-7 && len(filter) > 0; i += stride {
+		if hash := gramHash(binary.LittleEndian.Uint64(text[i : i+8 : i+8])); filter[hash/64&mask]>>(hash%64)&1 != 0 {
+			break
 		}
 	}
-	return len(text)
+	return i
 }
 
 // match returns what text at i has in common with spellings at j, or nothing if that gives no value away.

@@ -115,18 +115,18 @@ func (a *assignment) passphraseEnd(text []byte) int {
 // namesResource reports whether value is the name of a Kubernetes Secret, or of a key in one, as in
 // existingSecret: postgres-credentials and secretKey: password.
 func namesResource(name, value []byte) bool {
-	if upper.some(value) || !nameByte.all(value) || !readable(value) || digit.count(value) > 4 {
+	if upper.some(value) || !nameByte.all(value) || isGenerated(value) || digit.count(value) > 4 {
 		return false
 	}
 	letters := lettersOf(name)
 	switch {
-	case contains(letters, "existing"):
+	case contains(letters, "existing"), hasSuffix(letters, "pullsecret", "tlssecret", "credentialssecret", "certsecret"):
 		return true
 	case hasSuffix(letters, "secretkey", "passwordkey", "tokenkey") && upper.some(name) && lower.some(name):
 		return !digit.some(value) && classify(value) >= hintName && !hasPrefix(value, "my", "super")
 	case hasSuffix(letters, "secret"):
 		holdsValue := contains(letters, "client", "jwt", "app", "api", "session", "shared", "webhook", "signing", "cookie", "consumer", "hmac", "token")
-		return contains(value, "-") && (!holdsValue && lower.some(name) || contains(letters, "tls", "pull", "cert"))
+		return contains(value, "-") && readable(value) && !holdsValue && lower.some(name)
 	}
 	return false
 }

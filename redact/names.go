@@ -25,10 +25,32 @@ const (
 // Only the end of a name is read: that is where English puts the noun.
 const maxName = 64
 
+// usualWords is room for the words of most names.
+const usualWords = 8
+
+// endsNoun reports whether the anchor of a name that ends at i may be, or start, a noun of nounKind.
+// It spares the words that only look like one, such as passed and design, a closer look.
+func endsNoun(text []byte, i int) bool {
+	sameCase := lower
+	if upper.has(text[i-1]) && !lower.has(at(text, i)) {
+		sameCase = upper
+	}
+	if !letter.has(text[i-1]) || !sameCase.has(at(text, i)) {
+		return true
+	}
+	switch toLower(text[i]) {
+	case 's', 'd':
+		return !sameCase.has(at(text, i+1))
+	case 'w', 'p', 'c':
+		return toLower(text[i-1]) == 's'
+	}
+	return hasPrefixFold(text[i:], "orization") || hasPrefixFold(text[i:], "ential") || hasPrefixFold(text[i:], "nature") || sameCase == upper && lower.has(at(text, i+1))
+}
+
 // classify reads a name such as DB_PASSWORD, x-api-key or config.authToken.
 func classify(name []byte) nameKind {
 	var letters [maxName]byte
-	var store [maxName][]byte
+	var store [usualWords][]byte
 	words := splitWords(name[max(0, len(name)-maxName):], letters[:0], store[:0])
 	for len(words) > 1 && isVariantWord(words[len(words)-1]) {
 		words = words[:len(words)-1]

@@ -13,7 +13,7 @@ func (w *Writer) Pending() []byte {
 	if len(w.waiting) > 0 {
 		return w.trial(w.waiting[:lineEnd(w.waiting, 0)])
 	}
-	if len(w.held) == 0 || w.state.block.kind == keyBlock || contains(w.held, blockOpener, "\x00") {
+	if len(w.held) == 0 || w.state.block.kind == keyBlock || w.state.nest.kind == tableNest && contains(w.held, w.state.nest.table.separator) || contains(w.held, blockOpener, "\x00") {
 		return nil
 	}
 	w.prepare(w.held)

@@ -6,6 +6,9 @@ import "bytes"
 // as in redis.conf, .netrc and a Dockerfile. It is certain if the word is a secret whatever it looks like.
 func (s *scanner) isDirective(a assignment) (is, certain bool) {
 	name := s.text[a.name.start:a.name.end]
+	if a.kind < secretName && lower.some(name) && !startsGenerated(s.text[a.value.start:]) {
+		return false, false
+	}
 	before := lineBefore(s.text, a.name.start, maxJudged)
 	line := s.text[a.name.start-len(before) : a.value.start]
 	lead := bytes.TrimSpace(before[min(len(before), layoutOf(line).body):])
@@ -23,6 +26,26 @@ func (s *scanner) isDirective(a assignment) (is, certain bool) {
 		return true, !lower.some(name)
 	}
 	return len(lead) == 0 || among(last, "set config --global --local define #define"), false
+}
+
+// findTold masks a generated value that a sentence gives, as in "the password is X" and "PASSWORD FOR dev = 'X'".
+func (s *scanner) findTold(a assignment) {
+	text := s.text[:min(len(s.text), a.value.start+maxJudged)]
+	i := a.value.start
+	if !hasPrefixFold(text[i:], "is") && !hasPrefixFold(text[i:], "for ") && !hasPrefix(text[i:], "was ", "set to", "has been ") {
+		return
+	}
+	const maxWords = 5
+	for range maxWords {
+		end := (blank | control).find(text, i)
+		introduces := among(text[i:end], "is was to =") || hasSuffix(text[i:end], ":")
+		i = blank.skip(text, end)
+		word := bytes.Trim(text[i:(blank|control).find(text, i)], `"'.,;`)
+		if introduces && isMixed(word) && isSurelyGenerated(word) && (a.kind >= secretName || isToken(word)) {
+			s.mask(span{0, len(word)}.shift(i+bytes.Index(text[i:], word)), suspected)
+			return
+		}
+	}
 }
 
 // findIdentifiedBy masks the password of SQL's IDENTIFIED BY and IDENTIFIED WITH plugin BY, given the end of its first word.
@@ -105,13 +128,21 @@ func (s *scanner) findAskedSecret() {
 	}
 	if hasPrefix(s.text[margin:], `"`) && hasSuffix(s.text[margin+1:], `"`) {
 		word = span{margin + 1, len(s.text) - 1}
+		if n := bytes.Index(s.text, []byte(`" "`)); n > margin && n+len(`" "`) < word.end { // after its user
+			word.start = n + len(`" "`)
+		}
 	}
-	if fields := bytes.SplitN(s.text[word.start:word.end], []byte(":"), 5); len(fields) == 5 && digit.all(fields[1]) { // .pgpass
-		word.start = word.end - len(fields[4])
+	// In .pgpass and its kin, the fields before it say what it is for.
+	for fields, i := 0, word.start; fields < 4 && !hasPrefix(s.text[margin:], "arn:", "sha256:", "SHA256:"); fields++ {
+		field := s.text[i:indexFrom(s.text[:word.end], ':', i)]
+		if i += len(field) + 1; i >= word.end || string(field) != "*" && (!nameByte.all(field) || upper.some(field) && lower.some(field)) {
+			break
+		}
+		word.start = i
 	}
 	text := s.text[word.start:word.end]
 	name := text[:nameByte.skip(text, 0)]
-	isField := oneOf(at(text, len(name)), "=:") && readable(name) || hasPrefix(text, "arn:")
+	isField := oneOf(at(text, len(name)), "=:") && readable(name) || hasPrefix(text, "arn:", "sha256:", "SHA256:", "//")
 	looksSecret := isSurelyGenerated(text) || isMixed(text) && isDistinct(text, named) && !contains(text, "://") || len(text) >= minRandom && hexDigit.all(text)
 	if looksSecret && !blank.some(text) && !isField && s.block.kind == noBlock && !hasPrefix(text, encodedCertificate) {
 		s.mask(word, named)

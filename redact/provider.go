@@ -40,7 +40,9 @@ func (s *scanner) findShortAnchors(run span) {
 	short := anchors().short
 	for i := run.start + escapeTail(s.text, run.start); ; {
 		for _, a := range short {
-			s.tryProvider(a, i)
+			if toLower(at(s.text, i)) == toLower(a.text[0]) {
+				s.tryProvider(a, i)
+			}
 		}
 		equals := bytes.IndexByte(s.text[i:run.end], '=')
 		if equals < 0 {

@@ -77,10 +77,7 @@ const minEntropy = 3.5
 
 // findRandom masks the long random strings in a run.
 func (s *scanner) findRandom(run span) {
-	for piece := range tokenByte.pieces(s.text[run.start:run.end]) {
-		if piece.len() < minRandom {
-			continue
-		}
+	for piece := range tokenByte.longPieces(s.text[run.start:run.end], minRandom) {
 		piece = piece.shift(run.start)
 		piece.start += escapeTail(s.text, piece.start)
 		if at(s.text, piece.start) == '+' && isLineEnd(at(s.text, piece.start-1)) {

@@ -39,7 +39,7 @@ func fieldAt(text []byte, i int) (f field, a assignment, ok bool) {
 
 // lastWordOf returns the last word of a key in lower case, such as value for ParameterValue.
 func lastWordOf(key []byte, letters *[maxName]byte) (word []byte, count int) {
-	var store [maxName][]byte
+	var store [usualWords][]byte
 	words := splitWords(key[max(0, len(key)-maxName):], letters[:0], store[:0])
 	if len(words) == 0 {
 		return nil, 0
@@ -224,6 +224,9 @@ func (s *scanner) recordInLines(value field, opens bool) (r record) {
 
 // parentName returns the last name on a line that opens a block, as in db_password: or variable "db_password" {.
 func parentName(line []byte) []byte {
+	if _, attribute, found := bytes.Cut(line, []byte(` name="`)); found && hasPrefix(line, "<") {
+		return attribute[:nameByte.skip(attribute, 0)]
+	}
 	line = bytes.TrimRight(line, ` "':={>`)
 	return line[nameByte.skipBack(line, len(line)):]
 }

@@ -13,7 +13,7 @@ import (
 // referenceScan finds what scan does with no filter or index, and skips no byte.
 func referenceScan(s *scanner) {
 	index := anchors()
-	for i := range max(0, len(s.text)-3) {
+	for i := range max(0, len(s.text)-2) {
 		for n := len(index.all) - 1; n >= 0 && len(s.text) >= minText; n-- {
 			if hasPrefixFold(s.text[i:], index.all[n].text) {
 				s.tryAnchor(&index.all[n], i)
@@ -26,7 +26,11 @@ func referenceScan(s *scanner) {
 			s.scanRun(run)
 		}
 	}
-	s.findCards()
+	for digits := range digit.pieces(s.text) {
+		if digits.start >= s.cardEnd {
+			s.cardEnd = s.findCard(digits.start)
+		}
+	}
 }
 
 func addSeeds(f *testing.F) {

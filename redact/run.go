@@ -79,7 +79,7 @@ func (r *run) learnFirst(rules *Redactor) *memory {
 
 // asksForSecret recognises a call such as terraform output -raw db_password.
 func asksForSecret(call shell.Call) bool {
-	if !among([]byte(call.Program), "kubectl oc vault bao terraform tofu pulumi aws az gcloud op pass gopass doppler heroku security secret-tool printenv jq yq") {
+	if !among([]byte(call.Program), "kubectl oc vault bao terraform tofu pulumi aws az gcloud op pass gopass doppler heroku security secret-tool printenv redis-cli jq yq") {
 		return false
 	}
 	return slices.ContainsFunc(call.Args, func(arg string) bool {

@@ -38,10 +38,10 @@ type scanner struct {
 
 	at int // the anchor in hand
 	// How far each rule has read. None reads the same bytes over and over, which keeps the time linear.
-	assigned, keyed, nameEnd, valueEnd, commandEnd, dataEnd, tableEnd int
-	run                                                               span
-	values                                                            patience
-	shapes                                                            map[int]*patience // by provider rule
+	assigned, keyed, nameEnd, valueEnd, commandEnd, dataEnd, tableEnd, cardEnd int
+	run                                                                        span
+	values                                                                     patience
+	shapes                                                                     map[int]*patience // by provider rule
 }
 
 // A patience counts the near misses of a rule that lie inside one another, as in token=token=token=.

@@ -50,7 +50,7 @@ func (a *assignment) holdsSecret(text []byte) bool {
 		return false
 	case literal:
 		return !a.isLabel(value, name)
-	case isKeyVariable(value):
+	case isKeyVariable(value), isPasswordCaption(value), a.kind != passwordName && hasNonASCIILetter(value) && !digit.some(value) && readable(value):
 		return false
 	case isSecretsName(value) && (a.syntax == spacedSyntax && joiner.some(value) || at(text, a.value.end) == ',' && (upper.some(value[1:]) || control.has(at(text, a.value.end+1)))):
 		return false // Password: password16,
@@ -221,7 +221,8 @@ func isLocation(value []byte) bool {
 		hasSuffix(value, ".pem", ".key", ".json", ".txt", ".crt", ".p12", ".pub", ".yaml", ".yml") {
 		return true
 	}
-	return isPath(value)
+	isRelative := bytes.Count(value, []byte("/")) > 1 && (lower | joiner | dot | base64Mark).all(value) && readable(value)
+	return isRelative || isPath(value)
 }
 
 // isPath reports whether value is an absolute path.

@@ -22,8 +22,13 @@ type gap struct {
 func (v *view) load(raw []byte) {
 	v.raw, v.text, v.gaps, v.buf = raw, raw, v.gaps[:0], v.buf[:0]
 	next := func(b byte, from int) int { return indexFrom(raw, b, from) }
+	// A written-out escape byte is rare, and a [ is not.
+	firstBracket := len(raw)
+	if next('\\', 0) < len(raw) || next('^', 0) < len(raw) {
+		firstBracket = next('[', 0)
+	}
 	copied := 0
-	for bracket, esc, zero := next('[', 0), next(escape, 0), next(0, 0); min(bracket, esc, zero) < len(raw); {
+	for bracket, esc, zero := firstBracket, next(escape, 0), next(0, 0); min(bracket, esc, zero) < len(raw); {
 		i := min(bracket, esc, zero)
 		hidden := hiddenAt(raw, i)
 		from := max(i+1, hidden.end)

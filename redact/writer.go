@@ -126,14 +126,16 @@ func shortLinesEnd(p []byte) (end int) {
 type batch struct {
 	view
 	suspects []span
+	version  int64         // of the memory, when it was scanned
 	scanned  chan struct{} // holds a value once suspects is set
 }
 
-func (b *batch) scan(r *Redactor, source bool) {
+func (b *batch) scan(r *Redactor, source bool, known *memory) {
 	b.load(b.raw)
+	b.version = known.version()
 	s := scanner{r: r, text: b.text, source: source}
 	s.scan()
-	s.findKnown()
+	s.findKnown(known)
 	b.suspects = merge(s.secrets)
 	b.scanned <- struct{}{}
 }
@@ -178,7 +180,7 @@ func (w *Writer) writeLines(raw []byte, final bool) {
 	scanNext := func() bool {
 		i := int(claimed.Add(1)) - 1
 		if i < len(batches) {
-			batches[i].scan(w.r, w.allSource)
+			batches[i].scan(w.r, w.allSource, w.known)
 		}
 		return i < len(batches)
 	}
@@ -266,8 +268,8 @@ func (w *Writer) nextSuspect(b *batch, i int) int {
 		next = max(i, b.suspects[0].start)
 		next -= len(lineBefore(b.text, next, next-i))
 	}
-	// What is learned changes from line to line, so it cannot be sought ahead. Short steps keep the time linear.
-	for from := i; from < next; {
+	// What has been learned since the scan is sought now. Short steps keep the time linear.
+	for from := i; from < next && b.version != w.known.version(); {
 		const step = 1 << 10
 		text := b.text[from:lineEnd(b.text[:next], min(next, from+step))]
 		w.known.find(text, func(found span) { next = min(next, from+found.start-len(lineBefore(text, found.start, found.start))) })
