@@ -4,12 +4,12 @@
 #
 #   eval "$(scripts/clients.sh)" && go test ./internal/testkit/clients
 #
-# With --all it also installs Claude Code, Codex and Gemini CLI, which are large.
+# With --all it also installs Codex, Gemini CLI, Copilot CLI and Pi, which are large.
 set -eu
 
-packages="@modelcontextprotocol/sdk@1.32.3 opencode-ai@1.19.5"
+packages="@modelcontextprotocol/sdk@1.32.3 opencode-ai@1.19.5 @anthropic-ai/claude-code@2.1.358"
 if [ "${1-}" = --all ]; then
-	packages="$packages @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0"
+	packages="$packages @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102 @earendil-works/pi-coding-agent@0.74.2"
 fi
 dir=$(cd "$(dirname "$0")/.." && pwd)/.tools/clients
 
