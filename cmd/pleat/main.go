@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/pleat/pleat/internal/agent/entry"
 )
 
 // version is set by a release build.
@@ -33,6 +35,9 @@ func run(args []string) int {
 	// A closed stdout becomes an error from Write, so that it cannot replace the
 	// command's status. Unlike Ignore, this does not pass on to the command.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if len(args) > 0 && args[0] == entry.Command {
+		return runShell(args[1:])
+	}
 	a := newApp()
 	root := newRoot(a)
 	root.SetArgs(args)

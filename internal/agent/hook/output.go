@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"io"
 	"os"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/internal/agent/own"
 	"github.com/pleat/pleat/internal/app/dedup"
 	"github.com/pleat/pleat/internal/app/pipeline"
 	"github.com/pleat/pleat/internal/shell"
@@ -64,15 +62,13 @@ func (h handler) noteUnseen(streams ...string) {
 // show returns the display of o, and how it differs from what the host has.
 func (h handler) show(o output) (string, change) {
 	line, source := field[string](h.Input, "command"), h.source(o.exit)
-	calls := slices.DeleteFunc(shell.Calls(line), func(words []string) bool { return words[0] == "cd" })
-	others := slices.DeleteFunc(slices.Clone(calls), printsOwnOutput)
-	switch {
-	case len(calls) > 0 && len(others) == 0:
+	switch share := own.ShareOf(line); {
+	case share == own.All:
 		return o.text, untouched
 	case o.text == "" && o.file == "":
 		h.noteUnseen(o.stream)
 		return o.text, untouched
-	case len(others) < len(calls) || namesPleat().MatchString(line) || endsInBanner(o.text):
+	case share == own.Some || own.EndsInBanner(o.text):
 		// Part of it is pleat's own and must stay as it is. The rest may hold a secret.
 		return h.mask(o, source)
 	case h.LeavesAlone(source.Command):
@@ -129,35 +125,4 @@ func (h handler) capture(o output, source fold.Source) (fold.Original, error) {
 	capture := fold.NewCapture(h.Redactor(source), int(limit), nil)
 	_, err := io.Copy(capture, whole)
 	return capture.Finish(), err
-}
-
-// printsOwnOutput reports whether a call is one of pleat's that has seen to
-// redaction itself. "run exec" passes its agent's output on as it comes, and a
-// computed word may stand for that.
-func printsOwnOutput(words []string) bool {
-	if program := shell.Name(words[0]); program != "pleat" && program != shell.Name(os.Args[0]) {
-		return false
-	}
-	verbs := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
-	if len(verbs) > 1 && verbs[0] == "run" {
-		return verbs[1] == "status" || verbs[1] == "reconcile"
-	}
-	return len(verbs) == 0 || verbs[0] != ""
-}
-
-// namesPleat recognises pleat behind a launcher, such as timeout or sh -c.
-var namesPleat = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bpleat(\.exe)?['"]?\s+(wrap|read|expand-ref|search|diff|capture|output)\b`)
-})
-
-// endsInBanner recognises pleat behind a script or an alias,
-// which may have added a few lines of its own.
-func endsInBanner(text string) bool {
-	const tailBytes = 2048
-	for line := range strings.Lines(text[max(0, len(text)-tailBytes):]) {
-		if strings.HasPrefix(line, "[pleat:") {
-			return true
-		}
-	}
-	return false
 }

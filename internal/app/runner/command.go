@@ -2,12 +2,14 @@ package runner
 
 import (
 	"fmt"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/app/child"
+	"github.com/pleat/pleat/internal/app/pipeline"
 	"github.com/pleat/pleat/internal/shell"
 )
 
@@ -24,6 +26,11 @@ type Command struct {
 	// Options override the settings where they are not zero.
 	Options fold.Options
 	Format  Format
+
+	// Tap, if set, stands between the command's stdout and the pipeline.
+	Tap func(pipeline io.Writer) io.Writer
+	// Review, if set, sees the output once the command has ended, before it is folded.
+	Review func([]pipeline.Request)
 }
 
 // Parse returns the command that the arguments of wrap name.

@@ -44,11 +44,14 @@ func (r *Runner) Run(c Command) (outcome Outcome) {
 		watch.Start()
 	}}
 	process.Stdout, process.Stderr = watch.Writers()
+	if c.Tap != nil {
+		process.Stdout = c.Tap(process.Stdout)
+	}
 	ended := child.Run(process)
 	outcome.Status, outcome.Err = ended.Status, ended.StartErr
 
 	requests := watch.Finish(ended)
-	outcome.Results = r.displays(watch, requests, c.Format)
+	outcome.Results = r.displays(watch, requests, c)
 	if !outcome.Started {
 		return outcome
 	}
@@ -107,7 +110,7 @@ func (r *Runner) reportUnwritten(requests []pipeline.Request, cause error) bool 
 
 func internalFault(fault any) error { return fmt.Errorf("internal fault: %v", fault) }
 
-func (r *Runner) displays(watch *live.Watch, requests []pipeline.Request, format Format) (results []pipeline.Result) {
+func (r *Runner) displays(watch *live.Watch, requests []pipeline.Request, c Command) (results []pipeline.Result) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			results = nil
@@ -118,7 +121,10 @@ func (r *Runner) displays(watch *live.Watch, requests []pipeline.Request, format
 			}
 		}
 	}()
-	if format == Stream {
+	if c.Review != nil {
+		c.Review(requests)
+	}
+	if c.Format == Stream {
 		return r.keepStreamed(requests)
 	}
 	return watch.Show(requests)
