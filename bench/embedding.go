@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"time"
 )
 
@@ -14,7 +13,7 @@ import (
 func embeddingSettings() []string {
 	host := os.Getenv("PLEAT_TEST_OLLAMA")
 	if host == "" {
-		fmt.Print("Embeddings are not measured: start a server with scripts/ollama.sh.\n\n")
+		fmt.Print("Ollama is not measured: start a server with scripts/ollama.sh.\n\n")
 		return nil
 	}
 	return []string{"OLLAMA_HOST=" + host, "PLEAT_EMBED_MODEL=" + os.Getenv("PLEAT_TEST_EMBED_MODEL"), "PLEAT_EMBED_TIMEOUT=1h"}
@@ -27,12 +26,10 @@ func benchEmbedding(e *environment) error {
 	if env == nil {
 		return nil
 	}
-	logs, err := e.ciLogs()
+	log, err := e.logNearest(1e6)
 	if err != nil {
 		return err
 	}
-	distance := func(log ciLog) int { return max(len(log.Data)-1e6, 1e6-len(log.Data)) }
-	log := slices.MinFunc(logs, func(a, b ciLog) int { return distance(a) - distance(b) })
 	rerun := filepath.Join(e.scratch, "rerun.log")
 	if err := os.WriteFile(rerun, regexp.MustCompile(`\.\d+\w?\b`).ReplaceAllFunc(log.Data, nextDigits), 0o600); err != nil {
 		return err

@@ -18,6 +18,8 @@ type environment struct {
 	scratch string
 	verbose bool
 	binary  func() (string, error)
+	// wordModel pulls the model once. Only a process that is given its settings uses it.
+	wordModel func() (wordModel, error)
 }
 
 func newEnvironment(corpus string, verbose bool) (*environment, error) {
@@ -31,6 +33,7 @@ func newEnvironment(corpus string, verbose bool) (*environment, error) {
 	}
 	env := &environment{corpus: corpus, scratch: scratch, verbose: verbose}
 	env.binary = sync.OnceValues(func() (string, error) { return env.build("pleat", "./cmd/pleat") })
+	env.wordModel = sync.OnceValues(env.pullModel)
 	return env, nil
 }
 

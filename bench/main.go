@@ -24,6 +24,8 @@ func sections() []section {
 		{"commands", benchCommands},
 		{"logs", benchLogs},
 		{"questions", benchQuestions},
+		{"model", benchModel},
+		{"ablation", benchAblation},
 		{"embedding", benchEmbedding},
 		{"search", benchSearch},
 		{"redaction", benchRedaction},

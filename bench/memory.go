@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 )
@@ -9,8 +10,9 @@ import (
 // benchMemory measures the peak memory of a first question on 40 MB of each shape.
 func benchMemory(env *environment) error {
 	const size, limit = 40_000_000, 300_000_000
-	r, err := newRacer(env)
-	if err != nil {
+	r, racerErr := newRacer(env)
+	model, modelErr := env.wordModel()
+	if err := errors.Join(racerErr, modelErr); err != nil {
 		return err
 	}
 	rows := [][]string{{"First --prompt on 40 MB of", "Peak memory", "Target"}}
@@ -19,7 +21,11 @@ func benchMemory(env *environment) error {
 		if err != nil {
 			return err
 		}
-		ask := process{argv: []string{r.bin, "expand-ref", input.ref, "--prompt", `why did "ok" fail for test case 7`}, env: append(input.env, wordSettings()...), prints: ":"}
+		// The first question is ranked by values and failures, and the second by word vectors.
+		ask := process{
+			argv: []string{r.bin, "expand-ref", input.ref, "--prompt", `why did "ok" fail for test case 7`, "--prompt", "did the bank turn down a purchase"},
+			env:  append(input.env, model.settings()...), prints: "## did the bank",
+		}
 		// The peak program drops what is printed, so a second run shows that the question is answered.
 		peak, err := env.peakBytes(r.peak, ask)
 		if err != nil {
@@ -46,5 +52,3 @@ func randomWords(size int) (data []byte) {
 	}
 	return data
 }
-
-func wordSettings() []string { return nil }
