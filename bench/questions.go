@@ -28,6 +28,11 @@ var questionKinds = []string{"identifier", "natural", "failure", "paraphrase"}
 //go:embed testdata/unseen-questions.jsonl
 var unseenQuestions []byte
 
+// moreQuestions are model-labelled too, and mostly paraphrases, on logs and runs that the other sets leave out.
+//
+//go:embed testdata/more-questions.jsonl
+var moreQuestions []byte
+
 // offTopicQuestions, one a line, are about nothing in the corpus.
 //
 //go:embed testdata/off-topic-questions.txt
@@ -56,6 +61,7 @@ func (e *environment) questionSets() ([]questionSet, error) {
 		{"questions.jsonl", decode(onLogs), 0.87},
 		{"run-questions.jsonl", decode(onRuns), 0.95},
 		{"unseen-questions.jsonl", decode(unseenQuestions), 0.85},
+		{"more-questions.jsonl", decode(moreQuestions), 0.85},
 	}
 	return sets, errors.Join(errs...)
 }

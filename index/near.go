@@ -85,7 +85,7 @@ func (n *nearRanking) countWords() {
 
 // weighWords holds a pair of words to the rarity of the commoner one.
 func (n *nearRanking) weighWords(m *measurer) {
-	rarity := func(count int32) float64 { return math.Pow(n.rarity(int(count)), rank.NearRarity.Value) }
+	rarity := func(count int32) float64 { return n.rarity(int(count)) }
 	weights := make([]float32, len(m.asked))
 	for i, asked := range m.asked {
 		var count int32

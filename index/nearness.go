@@ -43,7 +43,7 @@ func newMeasurer(table *words.Table, q question.Question) *measurer {
 // that means the same, and 0 for one that is no nearer than chance.
 func (m *measurer) measure(e entry, nearness []float32) {
 	// The cosines of true synonyms lie about this far above chance.
-	const toAlike = 0.4
+	const toAlike = 0.35
 	if e.word == "" || question.IsStopWord(e.word) {
 		return
 	}

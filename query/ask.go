@@ -47,7 +47,8 @@ type AskOptions struct {
 	Within []Span
 	// Page counts from 1. Each page leaves out the lines of those before it.
 	Page int
-	// Budget bounds the page; by default 1,000 tokens, and 700 for each further question.
+	// Budget bounds the page; by default 1,000 tokens, 700 for each further
+	// question, and 200 more for each that has relevant near lines.
 	Budget Tokens
 	// WordVectors, if set, add near lines to an answer that full text leaves weak.
 	WordVectors *index.WordVectors
@@ -78,6 +79,7 @@ type Answers struct {
 const (
 	answerBudget  Tokens = 1000
 	furtherBudget Tokens = 700
+	nearBudget    Tokens = 200
 	// guessBudget is less than the turn that a right guess saves.
 	guessBudget Tokens = 450
 	// leastNearBudget is for a question that seems to be about something else.
@@ -97,6 +99,11 @@ func (o *Output) Ask(x *index.Index, questions []string, options AskOptions) (An
 		}
 	}
 	budget := cmp.Or(max(options.Budget, 0), answerBudget+furtherBudget*Tokens(len(questions)-1))
+	for _, result := range results {
+		if options.Budget <= 0 && result.Near.Relevant {
+			budget += nearBudget
+		}
+	}
 	s := newSelector(o, options.Within)
 	var answers Answers
 	for range max(options.Page, 1) {

@@ -54,18 +54,15 @@ type request struct {
 	hits   []index.Hit
 	focus  focus
 	budget Tokens
-	// near hits are less sure, so more of them are shown, each more briefly.
+	// near hits are less sure, so more of them are shown, each briefly and without its block.
 	near bool
 	// optional is set when no line need be shown, if none fits.
 	optional bool
 }
 
 // blockWeights returns what the first line of a hit's block is worth beside the hit, and what each further line keeps.
-func (r request) blockWeights(place int) (start, decay float64) {
-	switch {
-	case r.near:
-		return rank.NearBlock.Value, rank.NearBlockDecay.Value
-	case place == 0:
+func blockWeights(place int) (start, decay float64) {
+	if place == 0 {
 		return rank.BestBlock.Value, rank.BestBlockDecay.Value
 	}
 	return rank.Block.Value - rank.LaterBlock.Value*float64(place), rank.BlockDecay.Value
@@ -76,10 +73,10 @@ func (s *selector) grow(r request) []candidate {
 	var candidates []candidate
 	for place, hit := range r.hits {
 		candidates = append(candidates, candidate{Hit: hit})
-		if place >= grownHits {
+		if place >= grownHits || r.near {
 			continue
 		}
-		start, decay := r.blockWeights(place)
+		start, decay := blockWeights(place)
 		for i, n := range block(s.doc, hit.Line) {
 			if slices.ContainsFunc(s.scope, func(span Span) bool { return span.Contains(n) }) {
 				candidates = append(candidates, candidate{index.Hit{Line: n, Score: hit.Score * start * math.Pow(decay, float64(i))}, true})

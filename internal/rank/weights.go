@@ -62,23 +62,20 @@ var (
 // How word vectors score a line.
 var (
 	EnoughOfQuestion = Weight{0.5, 0}  // the share of the question in one line that leaves them unasked
-	PiecedWord       = Weight{0.85, 1} // what a word that the model lacks keeps for each further piece
+	PiecedWord       = Weight{0.9, 1}  // what a word that the model lacks keeps for each further piece
 	NearSynonym      = Weight{1, 0}    // how near a synonym from the list is
-	NearRarity       = Weight{0.5, 0}  // the power of a word's rarity
-	NearLongLine     = Weight{0.25, 0} // how much a line's length is held against it
-	NearRoutine      = Weight{0.6, 0}  // how much it loses for common words
-	NearNeighbour    = Weight{0.5, 0}  // its share of a word in the line above or below
+	NearLongLine     = Weight{0.2, 0}  // how much a line's length is held against it
+	NearRoutine      = Weight{0.7, 0}  // how much it loses for common words
+	NearNeighbour    = Weight{0.35, 0} // its share of a word in the line above or below
 	NearSameWords    = Weight{0.15, 0} // what it loses for each better line that is near by the same words
-	NearBlock        = Weight{0.8, 0}  // the first line of a hit's block
-	NearBlockDecay   = Weight{0.85, 1} // what each further line of it keeps
-	LeastNear        = Weight{0.3, 0}  // below this, a line is not worth its tokens
+	LeastNear        = Weight{0.25, 0} // below this, a line is not worth its tokens
 )
 
 // How sure word vectors are that a question is about an output. The evidence is
 // how near its words come, from 0 to 1, and the budget of an answer grows with it.
 var (
 	FoundWords      = Weight{0.5, 0}  // what the share of its words that the output has adds to the evidence
-	ChanceEvidence  = Weight{0.8, 0}  // what chance gives in an output of 1,000 words
+	ChanceEvidence  = Weight{0.78, 0} // what chance gives in an output of 1,000 words
 	LargeVocabulary = Weight{0.16, 0} // how that grows with the logarithm of their number
 	WeakTextShare   = Weight{0.3, 1}  // the share of the budget that full text gets beside near lines
 )
@@ -112,7 +109,7 @@ func OfQuestions() map[string]*Weight {
 		"TimedFooter": &TimedFooter, "Repeat": &Repeat, "LiteralRepeat": &LiteralRepeat, "SameWords": &SameWords,
 		"ClueWords": &ClueWords, "BareWords": &BareWords, "SubjectWord": &SubjectWord, "Agreement": &Agreement,
 		"LeastScore": &LeastScore, "BestBlock": &BestBlock, "BestBlockDecay": &BestBlockDecay,
-		"EnoughOfQuestion": &EnoughOfQuestion, "PiecedWord": &PiecedWord, "NearSynonym": &NearSynonym, "NearRarity": &NearRarity, "NearLongLine": &NearLongLine, "NearRoutine": &NearRoutine, "NearNeighbour": &NearNeighbour, "NearBlock": &NearBlock, "NearBlockDecay": &NearBlockDecay, "LeastNear": &LeastNear, "LeastShare": &LeastShare, "SynonymShare": &SynonymShare, "IdleWord": &IdleWord,
+		"EnoughOfQuestion": &EnoughOfQuestion, "PiecedWord": &PiecedWord, "NearSynonym": &NearSynonym, "NearLongLine": &NearLongLine, "NearRoutine": &NearRoutine, "NearNeighbour": &NearNeighbour, "LeastNear": &LeastNear, "LeastShare": &LeastShare, "SynonymShare": &SynonymShare, "IdleWord": &IdleWord,
 		"NearSameWords": &NearSameWords, "FoundWords": &FoundWords, "ChanceEvidence": &ChanceEvidence, "LargeVocabulary": &LargeVocabulary, "WeakTextShare": &WeakTextShare,
 		"Block": &Block, "BlockDecay": &BlockDecay, "LaterBlock": &LaterBlock,
 	}

@@ -134,5 +134,5 @@ func (m matrix) chance() float64 {
 		cosines[i] = m.row(random.IntN(m.len())).Dot(m.row(random.IntN(m.len())))
 	}
 	slices.Sort(cosines)
-	return min(float64(cosines[pairs-pairs/10]), highest)
+	return min(float64(cosines[pairs-pairs/15]), highest)
 }

@@ -41,7 +41,7 @@ type Info struct {
 	Source     string `json:"source"`
 	Pieces     int    `json:"pieces"`
 	Dimensions int    `json:"dimensions"`
-	// Chance is the cosine that only one pair of words in ten exceeds.
+	// Chance is the cosine that only one pair of words in fifteen exceeds.
 	Chance float64 `json:"chance"`
 }
 
