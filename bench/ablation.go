@@ -131,8 +131,9 @@ func (e *environment) factsOfFailure() (map[string][][]string, error) {
 func (a *ablation) measure() (o outcome, failed error) {
 	ask := func(q question, options query.AskOptions) string {
 		output := a.outputs[q.Case]
-		answers, err := output.Ask(output.index, []string{q.Question}, options)
-		failed = errors.Join(failed, err)
+		questions, splitErr := query.Questions(q.Question)
+		answers, err := output.Ask(output.index, questions, options)
+		failed = errors.Join(failed, splitErr, err)
 		return answers.Text
 	}
 	count := func(right *int, q question, options query.AskOptions) string {

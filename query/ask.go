@@ -82,8 +82,8 @@ const (
 	nearBudget    Tokens = 200
 	// guessBudget is less than the turn that a right guess saves.
 	guessBudget Tokens = 450
-	// leastNearBudget is for a question that seems to be about something else.
-	leastNearBudget Tokens = 100
+	// Near lines get at least these, if the output has none of the question's subject, or some.
+	noWordsBudget, someWordsBudget Tokens = 100, 300
 )
 
 // Ask answers questions from x, the index of this output. No line is shown twice.
@@ -139,14 +139,15 @@ func (s *selector) answer(q string, result index.Result, budget Tokens) (a Answe
 		return a, nil
 	}
 	parsed := question.Parse(q)
-	whole, forText := divide(budget-costOf(a.remark()), result, parsed.AboutFailure)
+	budget -= costOf(a.remark())
+	forText, forNear := divide(budget, result, parsed.AboutFailure)
 	var byText choice
 	if result.Relevant || len(result.Near.Hits) == 0 {
 		byText = s.choose(request{hits: result.Hits, focus: focusOn(parsed), budget: forText})
 	}
 	near := s.choose(request{
 		hits: result.Near.Hits, focus: append(focusOn(parsed), result.Near.Words...), near: true,
-		budget: whole - byText.cost - costOf(nearHeading), optional: len(byText.lines)+len(byText.above) > 0,
+		budget: min(forNear, budget-byText.cost) - costOf(nearHeading), optional: len(byText.lines)+len(byText.above) > 0,
 	})
 	a.Lines, a.Near = byText.lines, near.lines
 	switch {
@@ -158,19 +159,21 @@ func (s *selector) answer(q string, result index.Result, budget Tokens) (a Answe
 	return a, rest
 }
 
-// divide returns how much of a budget a result deserves, and how much of that full text may take first.
-func divide(budget Tokens, result index.Result, aboutFailure bool) (whole, forText Tokens) {
-	switch {
-	case len(result.Near.Hits) == 0 && !result.Relevant:
-		return guessBudget, min(budget, guessBudget)
-	case len(result.Near.Hits) == 0, aboutFailure && result.Relevant:
-		return budget, budget
-	case !result.Relevant:
-		least := min(budget, leastNearBudget)
-		return least + Tokens(float64(budget-least)*result.Near.Confidence), 0
+// divide returns how much of a budget full text may take, and how much near
+// lines may take of what it leaves. The surer they are, the more they get.
+func divide(budget Tokens, result index.Result, aboutFailure bool) (forText, forNear Tokens) {
+	least := noWordsBudget
+	if len(result.Hits) > 0 {
+		least = someWordsBudget
 	}
-	forText = Tokens(float64(budget) * rank.WeakTextShare.Value)
-	return forText + Tokens(float64(budget-forText)*result.Near.Confidence), forText
+	forNear = least + Tokens(float64(max(budget-least, 0))*result.Near.Confidence)
+	switch {
+	case !result.Relevant:
+		return min(budget, guessBudget), forNear
+	case len(result.Near.Hits) == 0 || aboutFailure:
+		return budget, forNear
+	}
+	return budget - Tokens(float64(min(forNear, budget))*rank.NearShare.Value), forNear
 }
 
 const nearHeading = "[pleat: near in meaning:]\n"

@@ -77,7 +77,7 @@ var (
 	FoundWords      = Weight{0.5, 0}  // what the share of its words that the output has adds to the evidence
 	ChanceEvidence  = Weight{0.78, 0} // what chance gives in an output of 1,000 words
 	LargeVocabulary = Weight{0.16, 0} // how that grows with the logarithm of their number
-	WeakTextShare   = Weight{0.3, 1}  // the share of the budget that full text gets beside near lines
+	NearShare       = Weight{0.6, 0}  // how much of their budget near lines take from full text
 )
 
 // How a search scores a blob, beside its best line.
@@ -110,7 +110,7 @@ func OfQuestions() map[string]*Weight {
 		"ClueWords": &ClueWords, "BareWords": &BareWords, "SubjectWord": &SubjectWord, "Agreement": &Agreement,
 		"LeastScore": &LeastScore, "BestBlock": &BestBlock, "BestBlockDecay": &BestBlockDecay,
 		"EnoughOfQuestion": &EnoughOfQuestion, "PiecedWord": &PiecedWord, "NearSynonym": &NearSynonym, "NearLongLine": &NearLongLine, "NearRoutine": &NearRoutine, "NearNeighbour": &NearNeighbour, "LeastNear": &LeastNear, "LeastShare": &LeastShare, "SynonymShare": &SynonymShare, "IdleWord": &IdleWord,
-		"NearSameWords": &NearSameWords, "FoundWords": &FoundWords, "ChanceEvidence": &ChanceEvidence, "LargeVocabulary": &LargeVocabulary, "WeakTextShare": &WeakTextShare,
+		"NearSameWords": &NearSameWords, "FoundWords": &FoundWords, "ChanceEvidence": &ChanceEvidence, "LargeVocabulary": &LargeVocabulary, "NearShare": &NearShare,
 		"Block": &Block, "BlockDecay": &BlockDecay, "LaterBlock": &LaterBlock,
 	}
 }
