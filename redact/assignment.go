@@ -261,11 +261,8 @@ func (a *assignment) readOperator(text []byte) bool {
 		a.syntax = fieldSyntax
 	case rest[0] == ',' && quoted && isFlag:
 		a.syntax = flagSyntax
-	case rest[0] == ',' && quoted, rest[0] == '(' && quote.has(at(rest, 1)), rest[0] == '|':
-		a.syntax = looseSyntax
-		if hasPrefix(rest, "||") {
-			width = 2
-		}
+	case rest[0] == ',' && (quoted || quote.has(at(rest, blank.skip(rest, 1)))), rest[0] == '(' && quote.has(at(rest, 1)), rest[0] == '|', hasPrefix(rest, "│"):
+		a.syntax, width = looseSyntax, max(1, len(rest)-len(bytes.TrimLeft(rest, "|│")))
 	case op > closed && isFlag && at(text, a.name.start+1) != '-' && a.name.len() < len("-token"):
 		return false
 	case op > closed:

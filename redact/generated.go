@@ -49,7 +49,7 @@ func symbolNoise(a, b byte) int {
 // of code or of a placeholder.
 func isGenerated(word []byte) bool {
 	word = word[:min(len(word), maxJudged)]
-	return len(word) >= 8 && letter.some(word) && !isReference(word) && !isConstant(word) && !isKeyVariable(word) && isNoisy(word)
+	return len(word) >= 8 && letter.some(word) && !isReference(word) && !isConstant(word) && !isCodeName(word) && isNoisy(word)
 }
 
 // startsGenerated reports whether text starts with a generated word.

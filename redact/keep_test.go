@@ -231,6 +231,9 @@ test_reset_password: FAILED
 VGhlIHF1aWNrIGJyb3duIGZveCBqdW1wcyBvdmVyIHRoZSBsYXp5IGRvZyBhZ2Fpbg==
 ports: 4000 4001 4002 4008
 5432 6379 8080 9200
+private_key: Ed25519PrivateKey
+password: Argon2Hash
+{"token": "Token", "secret": "Secret"}
 a row is identified by its key`,
 	"records": `- name: LOG_FORMAT
   value: logfmt-v2

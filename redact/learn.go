@@ -66,12 +66,14 @@ func isParameterList(value []byte) bool {
 func isDistinct(value []byte, c certainty) bool {
 	value = value[:min(len(value), maxJudged)]
 	switch {
-	case len(value) < minKnown || isSequence(value) && len(value) < 2*minKnown || entropy(value) < 2:
+	case len(value) < minKnown || isSequence(value) && len(value) < 2*minKnown || hasAlphabet(value) || entropy(value) < 2:
 		return false
+	case hasPrefix(value, "MII", "LS0t"), hasPrefix(value, "30") && len(value) > 64 && hexDigit.all(value):
+		return false // an encoded key has much in common with its certificate
 	case len(bytes.Trim(value, "0123456789abcdef-")) == 0: // a number, hex or a UUID
 		return len(value) >= 16 || c == named && (letter.some(value) || len(value) >= minFragment)
-	case hasPrefix(value, "MII", "LS0t"), isKeyVariable(value):
-		return false // an encoded key has much in common with its certificate
+	case isCodeName(value) && lower.has(value[0]):
+		return false
 	case c == suspected:
 		return isSurelyGenerated(value)
 	case isGenerated(value), hasNonASCIILetter(value):

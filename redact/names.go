@@ -120,7 +120,9 @@ func nounKind(qualifier, noun []byte) nameKind {
 		return tokenKind(qualifier)
 	case "auth", "credential", "credentials", "creds":
 		return keyName
-	case "api", "access", "keys", "tokens", "secrets", "passwords", "cookies", "sig":
+	case "tokens", "secrets", "passwords":
+		return qualifiedName
+	case "api", "access", "keys", "cookies", "sig":
 		return hintName
 	case "signature":
 		if string(qualifier) == "amz" || string(qualifier) == "goog" { // a presigned URL

@@ -117,12 +117,19 @@ func (s *scanner) continueNest() {
 	}
 }
 
-// maskLoneValue masks a value that has a line to itself, and reports whether more may follow.
+// maskLoneValue masks a value that has a line to itself, or is one of a map, and reports whether more may follow.
 func (s *scanner) maskLoneValue(l layout) bool {
 	a := assignment{kind: s.nest.name, syntax: colonSyntax, name: span{l.body, l.body}, value: span{l.body, l.body}}
 	word := bytes.TrimRight(s.text[l.body:], ` \,`)
 	bare := bytes.Trim(word, `"'`)
 	quoted := len(bare) < len(word)
+	if f, field, ok := fieldAt(s.text, l.body); ok && field.syntax == colonSyntax && blank.some(word) && l.indent > s.nest.indent+1 {
+		// In passwords: {admin: …} the key says whose it is.
+		if a.kind >= qualifiedName && classify(f.key) == plainName && isMixed(f.value) && isSurelyGenerated(f.value) && !isAttribute(f.key) {
+			s.mask(field.value, suspected)
+		}
+		return a.kind >= qualifiedName
+	}
 	if blank.some(bare) && !quoted || hasSuffix(word, ":", "{") && !isGenerated(word) || hasPrefix(word, "<") && hasSuffix(word, ">") || contains(word, `":`) {
 		return false
 	}

@@ -116,35 +116,50 @@ func (s *scanner) findPasswordHash(i int) {
 
 func (s *scanner) asksSecret() bool { return s.r.run != nil && s.r.run.reading().asksSecret }
 
-// findAskedSecret masks a secret that the command asked for by name, and that has its line to itself.
+// findAskedSecret masks a secret that the command asked for by name: a generated token anywhere in the line,
+// or a password that has the line to itself.
 func (s *scanner) findAskedSecret() {
 	margin := marginEnd(s.text)
-	word := span{margin, len(s.text)}
-	if hasPrefix(s.text[margin:], `{"`) { // the data of a Secret, unless it is the whole object
-		if !contains(s.text, `":{`, `":[`) && hasSuffix(s.text, `"}`) {
+	line := s.text[margin:]
+	switch {
+	case s.block.kind != noBlock, contains(line, "arn:", "sha256:", "SHA256:"):
+		return
+	case hasPrefix(line, `{"`): // the data of a Secret, unless it is the whole object
+		if !contains(line, `":{`, `":[`) && hasSuffix(line, `"}`) {
 			s.findDataInLine(margin, margin, true)
 		}
 		return
 	}
-	if hasPrefix(s.text[margin:], `"`) && hasSuffix(s.text[margin+1:], `"`) {
+	for token := range tokenByte.longPieces(s.text, minFragment) {
+		if text := s.text[token.start:token.end]; isMixed(text) && isSurelyGenerated(text) && isToken(text) && !s.isInPath(token) && !s.isPublic(token) {
+			s.mask(span{token.start, paddingEnd(s.text, token.end)}, suspected)
+		}
+	}
+	word := span{margin, len(s.text)}
+	if hasPrefix(line, `"`) && hasSuffix(line[1:], `"`) {
 		word = span{margin + 1, len(s.text) - 1}
 		if n := bytes.Index(s.text, []byte(`" "`)); n > margin && n+len(`" "`) < word.end { // after its user
 			word.start = n + len(`" "`)
 		}
 	}
 	// In .pgpass and its kin, the fields before it say what it is for.
-	for fields, i := 0, word.start; fields < 4 && !hasPrefix(s.text[margin:], "arn:", "sha256:", "SHA256:"); fields++ {
+	for fields, i := 0, word.start; fields < 4; fields++ {
 		field := s.text[i:indexFrom(s.text[:word.end], ':', i)]
 		if i += len(field) + 1; i >= word.end || string(field) != "*" && (!nameByte.all(field) || upper.some(field) && lower.some(field)) {
 			break
 		}
 		word.start = i
 	}
-	text := s.text[word.start:word.end]
-	name := text[:nameByte.skip(text, 0)]
-	isField := oneOf(at(text, len(name)), "=:") && readable(name) || hasPrefix(text, "arn:", "sha256:", "SHA256:", "//")
-	looksSecret := isSurelyGenerated(text) || isMixed(text) && isDistinct(text, named) && !contains(text, "://") || len(text) >= minRandom && hexDigit.all(text)
-	if looksSecret && !blank.some(text) && !isField && s.block.kind == noBlock && !hasPrefix(text, encodedCertificate) {
+	if looksAskedFor(s.text[word.start:word.end]) {
 		s.mask(word, named)
 	}
+}
+
+// looksAskedFor reports whether text could be the secret that a command asked for, and is no field or address.
+func looksAskedFor(text []byte) bool {
+	name := text[:nameByte.skip(text, 0)]
+	if oneOf(at(text, len(name)), "=:") && readable(name) || hasPrefix(text, "//", encodedCertificate) || blank.some(text) || contains(text, "://") {
+		return false
+	}
+	return isSurelyGenerated(text) || isMixed(text) && isDistinct(text, named) || len(text) >= minRandom && hexDigit.all(text)
 }

@@ -245,4 +245,6 @@ func (s *scanner) isPublic(piece span) bool {
 const encodedCertificate = "LS0tLS1CRUdJTiBDRVJU"
 
 // hasAlphabet recognises the digit tables of encoders.
-func hasAlphabet(text []byte) bool { return contains(text, "abcdefghijk", "ABCDEFGH") }
+func hasAlphabet(text []byte) bool {
+	return contains(text, "abcdefghijk", "ABCDEFGH") || string(text) == "0123456789abcdef"
+}

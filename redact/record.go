@@ -53,6 +53,12 @@ func isValueKey(key []byte) bool {
 	return string(word) == "value" && count <= 2 || count == 1 && among(word, "default string result")
 }
 
+func isAttribute(key []byte) bool {
+	var letters [maxName]byte
+	word, _ := lastWordOf(key, &letters)
+	return isAttributeWord(word)
+}
+
 // note takes in another field of the record. The first name counts.
 func (r *record) note(f field) {
 	var letters [maxName]byte
@@ -90,6 +96,7 @@ func (s *scanner) maskRecordValue(start int) {
 		return
 	}
 	r, closed := recordInLine(s.text, a)
+	r.sensitive = r.sensitive || s.asksSecret() && looksAskedFor(f.value)
 	if a.syntax == fieldSyntax {
 		start-- // to its <
 	}

@@ -33,7 +33,10 @@ func TestMaskedValueStaysMasked(t *testing.T) {
 }
 
 func TestWordsAreNotLearned(t *testing.T) {
-	for _, value := range []string{"postgres", "development", "administrator", "localStorage", "password123", "test-secret-key", "12345678", "a1b2c3"} {
+	for _, value := range []string{
+		"postgres", "development", "administrator", "localStorage", "password123", "test-secret-key", "12345678", "a1b2c3",
+		"0123456789abcdef", "30770201010420" + fakesecret.New(1).Hex(64) + "a00a06082a8648ce3d030107",
+	} {
 		if got := builtIn.String("DB_PASSWORD=" + value + "\nusing " + value); got != "DB_PASSWORD=<redacted>\nusing "+value {
 			t.Errorf("got %q", got)
 		}
@@ -101,6 +104,8 @@ func TestLineIsJudgedByItsFile(t *testing.T) {
 		{"grep password app.log", "main.go:12: password=«tulip»"},
 		{"bash -x a.sh", "+ export DB_PASSWORD=«tulip»"},
 		{"cat /run/secrets/db", "«x8Kq2mZp0w»"},
+		{"cat /etc/ppp/chap-secrets", "dev * «x8Kq2mZp0wTr7» *"},
+		{"az keyvault secret show -n db", "  \"name\": \"db\",\n  \"value\": \"«Tulip-42xq»\""},
 		{"terraform output -raw db_password", "«x8Kq2mZp0w»"},
 		{"terraform output -raw bucket", "x8Kq2mZp0w"},
 	} {

@@ -7,6 +7,7 @@ type table struct {
 	separator string
 	width     int    // cells in a row
 	secret    uint64 // a bit for each column of secrets
+	hasMargin bool   // a tool has put something before each line; without one, a row's first cell may look like that
 }
 
 const maxColumns = 64
@@ -31,6 +32,8 @@ func (s *scanner) openTable(name span) {
 	}
 	s.tableEnd = lineEnd(s.text, name.end)
 	header := lineBefore(s.text, s.tableEnd, lookBehind)
+	margin := marginEnd(header)
+	header, t.hasMargin = header[margin:], margin > 0
 	headings := 0
 	for i, cell := range cells(header, t.separator) {
 		heading := bytes.TrimPrefix(header[cell.start:cell.end], []byte("\ufeff"))
@@ -49,16 +52,18 @@ func (s *scanner) openTable(name span) {
 
 // maskCells masks the secrets in a row, and reports whether the table may go on.
 func (s *scanner) maskCells(t table) bool {
-	row := cells(s.text, t.separator)
+	margin := 0
+	if t.hasMargin {
+		margin = marginEnd(s.text)
+	}
+	row := cells(s.text[margin:], t.separator)
 	if len(row) != t.width {
-		return !alnum.some(s.text) // a rule
+		return !alnum.some(s.text[margin:]) // a rule
 	}
 	for i, cell := range row[:min(len(row), maxColumns)] {
+		cell = cell.shift(margin)
 		value := s.text[cell.start:cell.end]
-		if t.secret&(1<<i) == 0 || blank.some(value) || isSecretsName(value) {
-			continue
-		}
-		if isGenerated(value) || isDistinct(value, named) && digit.some(value) && isPassword(value) {
+		if t.secret&(1<<i) != 0 && (isChosen(value) || isGenerated(value) && !blank.some(value) && !isSecretsName(value)) {
 			s.mask(cell, suspected)
 		}
 	}

@@ -26,13 +26,8 @@ func (a *assignment) holdsSecret(text []byte) bool {
 		return false
 	}
 	switch {
-	case a.syntax <= directiveSyntax && a.quote == "'" && among(bytes.ToLower(bytes.TrimSpace(text[a.name.start:a.value.start-1])), "password password("): // SQL
-		return true
-	case a.syntax == directiveSyntax && a.holdsDirective(text), a.syntax == looseSyntax && a.kind >= secretName && a.quote != "`" && isMixed(value) && isSurelyGenerated(value):
-		return true
 	case a.syntax <= directiveSyntax:
-		return len(value) >= 16 && isToken(value) && (a.kind >= secretName || a.quote != "" && !holdsDigest(value) ||
-			a.kind == keyName && !holdsDigest(value) || hasPrefixFold(text[a.name.start:], "bearer"))
+		return a.holdsLooseSecret(text)
 	case a.kind == qualifiedName && (isSurelyGenerated(value) || a.syntax == envSyntax && isMixed(value) && isDistinct(value, named)):
 		return true
 	case a.syntax == defaultSyntax:
@@ -50,7 +45,7 @@ func (a *assignment) holdsSecret(text []byte) bool {
 		return false
 	case literal:
 		return !a.isLabel(value, name)
-	case isKeyVariable(value), isPasswordCaption(value), a.kind != passwordName && hasNonASCIILetter(value) && !digit.some(value) && readable(value):
+	case isCodeName(value), isPasswordCaption(value), a.kind != passwordName && hasNonASCIILetter(value) && !digit.some(value):
 		return false
 	case isSecretsName(value) && (a.syntax == spacedSyntax && joiner.some(value) || at(text, a.value.end) == ',' && (upper.some(value[1:]) || control.has(at(text, a.value.end+1)))):
 		return false // Password: password16,
@@ -60,12 +55,27 @@ func (a *assignment) holdsSecret(text []byte) bool {
 	return a.isBareWord(text)
 }
 
-// holdsDirective judges the one word that follows a name at the start of a line, where a type or a sentence may too.
-func (a *assignment) holdsDirective(text []byte) bool {
+// holdsLooseSecret judges a value that no operator ties to its name, where a type or a sentence may stand too.
+func (a *assignment) holdsLooseSecret(text []byte) bool {
 	value := text[a.value.start:a.value.end]
 	rest := bytes.TrimLeft(text[a.value.end:lineEnd(text[:min(len(text), a.value.end+maxName)], a.value.end)], `"'; `+"\t")
-	isChosen := a.kind == passwordName && digit.some(value) && isDistinct(value, named) && !isSecretsName(value) && !dot.some(value)
-	return (len(rest) == 0 || rest[0] == '#') && a.quote != "`" && (isChosen || isSurelyGenerated(value) && (a.kind >= secretName || isToken(value)))
+	isLast, isStrong := len(rest) == 0 || hasPrefix(rest, "#", "|", "│"), a.kind >= secretName
+	switch {
+	case a.quote == "'" && among(bytes.ToLower(bytes.TrimSpace(text[a.name.start:a.value.start-1])), "password password("): // SQL
+		return true
+	case a.quote == "`": // Markdown
+	case a.syntax == directiveSyntax && isLast && (a.kind == passwordName && isChosen(value) || isSurelyGenerated(value) && (isStrong || isToken(value))):
+		return true
+	case isStrong && isMixed(value) && (isSurelyGenerated(value) || a.kind == passwordName && (isLast || a.quote != "") && isChosen(value)):
+		return true
+	}
+	return len(value) >= 16 && isToken(value) &&
+		(isStrong || (a.quote != "" || a.kind == keyName) && !holdsDigest(value) || hasPrefixFold(text[a.name.start:], "bearer"))
+}
+
+// isChosen recognises a password as people make them up, such as Tulip-42xq.
+func isChosen(word []byte) bool {
+	return digit.some(word) && isDistinct(word, named) && !isSecretsName(word) && !(blank | dot).some(word) && !contains(word, "/") && isPassword(word)
 }
 
 func (a *assignment) holdsKey(value []byte) bool {
@@ -92,7 +102,7 @@ func (a *assignment) isLabel(value, name []byte) bool {
 	case a.syntax == envSyntax:
 		return false
 	case hasPrefixFold(value, "x-") && isSecretsName(value), isPasswordCaption(value),
-		len(name) > len("password") && isSecretsName(value) && bytes.Contains(lettersOf(name), lettersOf(value)) && len(value) > len("password"):
+		isSecretsName(value) && bytes.Contains(lettersOf(name), lettersOf(value)) && (len(value) > len("password") && len(name) > len("password") || letter.all(value) && upper.has(value[0])):
 		return true
 	case a.kind == passwordName:
 		return blank.some(value) && namesPassword(value) || a.syntax == fieldSyntax && isSentence(value)
@@ -127,7 +137,7 @@ func (a *assignment) isBareWord(text []byte) bool {
 	case !lower.some(name): // DB_PASSWORD: swordfish
 		return true
 	case upper.some(value): // perhaps a type
-		return a.kind == passwordName && !hasSuffix(value, "Str", "String", "Type", "Field", "Hash", "Password", "Secret", "Bytes")
+		return a.kind == passwordName && !hasSuffix(value, "Password", "Secret")
 	case string(name) == "secret": // perhaps the name of a Kubernetes secret
 		return len(value) >= 8 && !contains(value, "-")
 	}
@@ -292,9 +302,14 @@ func isVariableName(value []byte) bool {
 	return !lower.some(value) && contains(value, "_") && isSecretsName(value) && !digit.has(value[len(value)-1])
 }
 
-// isKeyVariable recognises an identifier such as testRSA2048PrivateKey.
-func isKeyVariable(value []byte) bool {
-	return isIdentifier(value) && lower.has(value[0]) && hasSuffix(value, "Key", "Token")
+// isCodeName recognises a variable or a type by the noun that ends it, as in testRSA2048PrivateKey and Argon2Hash.
+func isCodeName(value []byte) bool {
+	for number := range digit.pieces(value) {
+		if lower.has(at(value, number.end)) { // MyS3cretKey
+			return false
+		}
+	}
+	return isIdentifier(value) && hasSuffix(value, "Key", "Token", "Str", "String", "Type", "Field", "Hash", "Bytes")
 }
 
 func isSecretsName(value []byte) bool { return isIdentifier(value) && classify(value) >= hintName }
@@ -310,7 +325,7 @@ func isProse(word []byte) bool {
 	case "the", "and", "not", "for", "with", "from", "via", "when", "that", "this", "use", "set", "specify", "must", "can", "cannot",
 		"may", "will", "was", "are", "has", "should", "requires", "flag", "option", "argument", "instead", "value", "text", "input",
 		"missing", "invalid", "incorrect", "wrong", "expired", "failed", "error", "denied", "changed", "updated", "found",
-		"bytes", "bool", "boolean", "number", "object", "unknown", "await", "varchar", "base64", "int32", "int64", "uint32", "uint64", "authentication":
+		"bytes", "bool", "boolean", "number", "object", "unknown", "await", "varchar", "base64", "sha256", "sha512", "int32", "int64", "uint32", "uint64", "authentication":
 		return true
 	}
 	return false
