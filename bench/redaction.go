@@ -33,6 +33,10 @@ func benchRedaction(env *environment) error {
 	if err := benchLeaks(env, detector); err != nil {
 		return err
 	}
+	benchPasswords(env)
+	if err := benchLibraries(env); err != nil {
+		return err
+	}
 	theirs := detectInLogs(detector, logs)
 	if err := benchOverRedaction(env, logs, theirs.lines); err != nil {
 		return err

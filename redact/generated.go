@@ -146,7 +146,8 @@ func (s *scanner) maskGenerated(a assignment) bool {
 // startsCall recognises code whose arguments look generated, such as fromHex("3a88…").
 func startsCall(word []byte) bool {
 	name := word[:nameByte.skip(word, 0)]
-	return len(name) >= 4 && hasPrefix(word[len(name):], "(", `["`, `['`) && wordiness(name) > 0 && !oneOf(at(word, len(name)+1), "!#%+=?@^|~")
+	hasArguments := quote.has(at(word, len(name)+1)) || !bytes.ContainsAny(word, "!#%?@^|~")
+	return len(name) >= 4 && hasPrefix(word[len(name):], "(", `["`, `['`) && wordiness(name) > 0 && hasArguments
 }
 
 func (s *scanner) maskIf(isSecret bool, value span, c certainty) bool {
