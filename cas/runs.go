@@ -26,14 +26,15 @@ type Run struct {
 	Sibling Ref `json:"sibling,omitzero"`
 }
 
-// A RunState says why an output is not all that its command printed.
+// A RunState says why an output is not, or may not be, all that its command printed.
 type RunState string
 
 // The states of a run.
 const (
 	Running RunState = "running"
-	Killed  RunState = "killed" // the process that kept the output died
-	Cut     RunState = "cut"    // reading stopped before the output ended
+	Killed  RunState = "killed"  // the process that kept the output died
+	Cut     RunState = "cut"     // reading stopped before the output ended
+	Relayed RunState = "relayed" // an agent passed the output on, and may have left some out
 )
 
 // maxRunsBytes bounds the record of a command that is polled all day.

@@ -7,16 +7,23 @@ import (
 
 	"github.com/pleat/pleat/internal/agent/host"
 	"github.com/pleat/pleat/internal/agent/rewrite"
+	"github.com/pleat/pleat/internal/app/dedup"
 	"github.com/pleat/pleat/internal/app/self"
 	"github.com/pleat/pleat/internal/shell"
 )
 
 func (h handler) claude() *reply {
 	// Cursor runs Claude Code's hooks too, and gives their replies another meaning.
-	if h.Tool != "Bash" || h.CursorVersion != nil {
+	if h.CursorVersion != nil {
 		return nil
 	}
 	h.Host = host.Claude
+	if h.Name == "PostToolUse" && isOtherServers(h.Tool) {
+		h.Host, h.Reader = host.ClaudeMCP, dedup.Reader{} // a tool's name does not tell its calls apart
+		return h.claudeMCPResult()
+	} else if h.Tool != "Bash" {
+		return nil
+	}
 	h.knowReader()
 	switch h.Name {
 	case "PostToolUse":
@@ -59,7 +66,7 @@ func (h handler) claudeResult() *reply {
 	if errChange != untouched {
 		response["stderr"] = encode(stderr)
 	}
-	return &reply{Specific: &specificOutput{Event: h.Name, Output: response}}
+	return &reply{Specific: &specificOutput{Event: h.Name, Output: encode(response)}}
 }
 
 // claudeRewrite sends no decision, so the new command meets the usual permission checks.

@@ -15,7 +15,8 @@ func (h handler) codex() *reply {
 	}
 	h.Host, h.Reader = host.Codex, dedup.Reader{}
 	cut := strings.HasPrefix(text, "Warning: truncated output")
-	text, change := h.show(output{text: text, cut: cut})
+	// Of a command that it has polled, Codex passes on the last part alone, and nothing marks that.
+	text, change := h.show(output{text: text, cut: cut, doubt: "Codex may have kept back the start"})
 	if change == untouched {
 		return nil
 	}

@@ -4,6 +4,7 @@ package hook
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
@@ -22,6 +23,7 @@ type event struct {
 	Agent          string          `json:"agent_id"`
 	Call           string          `json:"tool_use_id"`
 	Dir            string          `json:"cwd"`
+	Transcript     string          `json:"transcript_path"`
 	PermissionMode string          `json:"permission_mode"`
 	CursorVersion  json.RawMessage `json:"cursor_version"`
 	Tool           string          `json:"tool_name"`
@@ -49,9 +51,9 @@ type reply struct {
 }
 
 type specificOutput struct {
-	Event  string `json:"hookEventName"`
-	Input  object `json:"updatedInput,omitempty"`
-	Output object `json:"updatedToolOutput,omitempty"`
+	Event  string          `json:"hookEventName"`
+	Input  object          `json:"updatedInput,omitempty"`
+	Output json.RawMessage `json:"updatedToolOutput,omitempty"`
 }
 
 // Answer returns what to print for the event in input. On any fault, and unless
@@ -69,6 +71,7 @@ func Answer(p *pipeline.Pipeline, args []string, input io.Reader) (answer []byte
 	}
 	h := handler{p, e}
 	p.RanIn(e.Dir)
+	p.Ledger = p.Ledger.For(cmp.Or(p.Settings.Session, e.Session))
 	switch e.Name {
 	case "PreCompact", "PostCompact", "PreCompress", "preCompact", "SessionStart":
 		h.forget()
@@ -102,7 +105,7 @@ func (h handler) forget() {
 	h.Memory.Forget(h.Settings.Session)
 }
 
-func encode[T *reply | string](value T) json.RawMessage {
+func encode[T *reply | string | object | []object](value T) json.RawMessage {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

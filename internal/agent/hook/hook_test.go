@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/app/ledger"
 	"github.com/pleat/pleat/internal/app/pipeline"
 	"github.com/pleat/pleat/internal/app/settings"
 	"github.com/pleat/pleat/internal/app/stash"
@@ -246,6 +247,76 @@ func TestOpenCodeKeepsTheNoteOnATimeout(t *testing.T) {
 	}
 }
 
+func TestAHookThatMaySeeOnlyAPartNeverCallsItComplete(t *testing.T) {
+	for agent, event := range map[string]fields{
+		"codex":    bash("./job", noisy),
+		"opencode": with(bash("./job", fields{"output": noisy, "exit": 1}), "tool_name", "bash"),
+	} {
+		h := newHost(t)
+		answer := h.send(agent, event)
+		h.expect(answer, "no rule for x", " may have ", "!complete")
+		if rows, _, _ := pipeline.New(h.settings).Stash.Recent(0); len(rows) != 1 || rows[0].Run.State != cas.Relayed {
+			t.Errorf("%s stashed %+v", agent, rows)
+		}
+	}
+}
+
+func TestHookBooksUnderItsConversation(t *testing.T) {
+	h := newHost(t)
+	h.send("claude", bash("./job", fields{"stdout": noisy}))
+	if entries, _ := ledger.In(h.settings.StashDir).Entries(); len(ledger.Named("s1").Entries(entries)) != 1 {
+		t.Errorf("booked %+v", entries)
+	}
+}
+
+func TestClaudeFoldsAndRedactsOtherServersResults(t *testing.T) {
+	h := newHost(t)
+	secret := fakesecret.New(1).GitHubToken()
+	text := func(text string) fields { return fields{"type": "text", "text": text} }
+	result := func(tool string, response any) string {
+		return h.send("claude", with(bash("pleat is an argument here", response), "tool_name", tool))
+	}
+	image := fields{"type": "image", "source": fields{"data": secret + "AA=="}}
+	answer := result("mcp__ci__logs", []fields{text(steps(9)), text(noisy), image, text("one"), text("two")})
+	h.expect(answer, "no rule for x", "!step 1000 ", marshal(image)+`,{"text":"one","type":"text"},{"text":"two","type":"text"}]`)
+	if h.stashed(answer) != steps(9)+"\n"+noisy {
+		t.Error("the stash does not hold the text")
+	}
+	h.expect(result("mcp__ci__logs", secret+"\n"+noisy), `"updatedToolOutput":"`, "expand-ref", "!"+secret)
+	h.expect(result("mcp__ci__logs", []fields{text("token " + secret)}), `[{"text":"token <redacted>\n[pleat: 1 value masked`)
+	for name, answer := range map[string]string{
+		"a small result":     result("mcp__ci__logs", []fields{text(steps(20))}),
+		"the same again":     result("mcp__ci__logs", []fields{text(steps(20))}),
+		"another shape":      result("mcp__ci__logs", fields{"rows": noisy}),
+		"pleat's own":        result("mcp__pleat__search", []fields{text(noisy)}),
+		"its own in plugin":  result("mcp__plugin_kit_pleat__diff", []fields{text(noisy)}),
+		"its own, renamed":   result("mcp__stash__expand_ref", []fields{text(noisy)}),
+		"a tool of the host": result("WebFetch", noisy),
+	} {
+		if answer != "" {
+			t.Errorf("%s: %.200s", name, answer)
+		}
+	}
+}
+
+func TestClaudeReadsASavedResultOnlyFromItsOwnFolder(t *testing.T) {
+	h, dir := newHost(t), t.TempDir()
+	results := filepath.Join(dir, "s1", "tool-results")
+	if err := os.MkdirAll(results, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for file, read := range map[string]bool{results + "/a.txt": true, dir + "/b.txt": false, results + "/../c.txt": false} {
+		if err := os.WriteFile(file, []byte(noisy), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		note := "Error: result (9 characters) exceeds maximum allowed tokens. Output has been saved to " + filepath.FromSlash(file) + ".\nFormat: Plain text\n"
+		answer := h.send("claude", with(with(bash("", note), "tool_name", "mcp__ci__logs"), "transcript_path", filepath.Join(dir, "s1.jsonl")))
+		if read != (answer != "") || read && h.stashed(answer) != noisy {
+			t.Errorf("%s: %.200s", file, answer)
+		}
+	}
+}
+
 func TestAPanicChangesNothing(t *testing.T) {
 	p := pipeline.New(newHost(t).settings)
 	p.OnStashed = []func(stash.Location){func(stash.Location) { panic("fault") }}
@@ -260,6 +331,7 @@ func FuzzAnswer(f *testing.F) {
 	for _, event := range []fields{
 		bash("go test", fields{"stdout": steps(40), "stderr": "x"}), bash("a | b", steps(40)), gemini("Output: a\nExit Code: 1"),
 		with(bash("go test", nil), "hook_event_name", "PreToolUse"), with(bash("x", fields{"output": steps(40), "exit": 1}), "tool_name", "bash"),
+		with(bash("x", []fields{{"type": "text", "text": steps(40)}, nil}), "tool_name", "mcp__ci__logs"),
 	} {
 		f.Add([]byte(marshal(event)))
 	}

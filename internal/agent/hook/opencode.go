@@ -25,7 +25,10 @@ func (h handler) openCode() *reply {
 	if i := strings.LastIndex(text, "\n\n<shell_metadata>\n"); i >= 0 && response.Exit == nil {
 		text, note = text[:i], text[i:]
 	}
-	text, change := h.show(output{text: text, file: response.File, cut: response.Cut && response.File == "", exit: response.Exit})
+	text, change := h.show(output{
+		text: text, file: response.File, cut: response.Cut && response.File == "", exit: response.Exit,
+		doubt: "OpenCode may have missed the end", // it stops reading when the command exits
+	})
 	if change == untouched {
 		return nil
 	}

@@ -21,8 +21,10 @@ type output struct {
 	// file holds the whole output, when text is only a part of it.
 	file string
 	// cut holds when the host has dropped a part for good.
-	cut  bool
-	exit *int // nil when the host does not say
+	cut bool
+	// doubt says what the host may have left out without a word.
+	doubt string
+	exit  *int // nil when the host does not say
 }
 
 // A change says what became of an output.
@@ -68,22 +70,27 @@ func (h handler) show(o output) (string, change) {
 	case o.text == "" && o.file == "":
 		h.noteUnseen(o.stream)
 		return o.text, untouched
-	case share == own.Some || own.EndsInBanner(o.text):
+	case share == own.Some:
 		// Part of it is pleat's own and must stay as it is. The rest may hold a secret.
 		return h.mask(o, source)
-	case h.LeavesAlone(source.Command):
-		return h.mask(o, source)
-	case o.cut:
-		// A banner would call what is left the complete output.
+	}
+	return h.display(o, source)
+}
+
+// display is show for an output of which the source is known.
+func (h handler) display(o output, source fold.Source) (string, change) {
+	// What the host has cut is short already, and the host's own note says what is missing.
+	if o.cut || own.EndsInBanner(o.text) || h.LeavesAlone(source.Command) {
 		return h.mask(o, source)
 	}
+	source.Partial = o.doubt
 	original, err := h.capture(o, source)
 	if err != nil {
 		return h.mask(o, source)
 	}
 	result := h.Show(pipeline.Request{
 		Original: original, Source: source, Stream: o.stream, Dir: h.Dir,
-		ChangedBytes: h.Host.HookBytes, MayHaveFailed: o.exit == nil,
+		ChangedBytes: h.Host.HookBytes, MayHaveFailed: o.exit == nil, Relayed: o.doubt != "",
 	})
 	if result.Label == fold.Fallback {
 		return h.mask(o, source)

@@ -1,7 +1,12 @@
 // Package host holds the limits that agents put on a command's output.
 package host
 
-import "os"
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+)
 
 // A Host is one agent's limits, with its default settings. Zero means no limit of that kind.
 type Host struct {
@@ -25,6 +30,8 @@ var (
 	Codex    = Host{variable: "CODEX_THREAD_ID", Bytes: 40_000, HookBytes: 9_000}
 	Gemini   = Host{variable: "GEMINI_CLI", Bytes: 40_000}
 	OpenCode = Host{variable: "OPENCODE", Bytes: 50 << 10, Lines: 2_000}
+	// ClaudeMCP is Claude Code's limit on the result of an MCP tool.
+	ClaudeMCP = Host{Bytes: 50_000, OverflowBytes: 2_000}
 	// Unknown sets no limit on a display.
 	Unknown = Host{}
 )
@@ -37,6 +44,32 @@ func Current() Host {
 		}
 	}
 	return Unknown
+}
+
+// OfMCPClient returns the limit on a reply to the MCP client of that name. For all but
+// Claude Code it is the smallest of the usual ones, less room for a host's own wrapping.
+func OfMCPClient(name string) Host {
+	if name == "claude-code" {
+		return ClaudeMCP
+	}
+	return Host{Bytes: Codex.Bytes * 9 / 10, Lines: OpenCode.Lines}
+}
+
+// TempDirs returns the temp folders that an agent may give its commands while its
+// hooks and servers have another. Claude Code's sandbox has its own, and an agent
+// that passes few variables on leaves the system's.
+func TempDirs() (dirs []string) {
+	for _, dir := range []string{os.TempDir(), os.Getenv("CLAUDE_CODE_TMPDIR"), "/tmp"} {
+		if dir != "" {
+			dirs = append(dirs, dir, filepath.Join(dir, "claude-"+strconv.Itoa(os.Getuid())))
+		}
+	}
+	return dirs
+}
+
+// Conversation returns the agent's name for the conversation that ran this process, if it tells its commands.
+func Conversation() string {
+	return cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_THREAD_ID"))
 }
 
 // OrUsual returns h or, if that is unknown, the smallest of the usual limits.

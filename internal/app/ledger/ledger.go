@@ -1,8 +1,8 @@
 // Package ledger books what displays saved and what expanding them cost.
 //
 // The ledger is two files of JSON lines, the current one and the one before it.
-// Their names carry the format's version. An entry holds counts, labels and a
-// ref: no command, path or output. Writers append one line without a lock, and
+// Their names carry the format's version. An entry holds counts, labels and
+// hashes: no command, path or output. Writers append one line without a lock, and
 // readers skip any line that they do not understand.
 package ledger
 
@@ -40,6 +40,8 @@ type Entry struct {
 	In       Size `json:"in,omitzero"`
 	Baseline Size `json:"baseline,omitzero"`
 	Shown    Size `json:"shown"`
+
+	Conversation Conversation `json:"conversation,omitempty"`
 }
 
 // A Size is an exact count of bytes with its estimate in tokens.
@@ -60,21 +62,21 @@ func (s Size) Minus(other Size) Size { return Size{s.Bytes - other.Bytes, s.Toke
 const (
 	currentName  = "v1.jsonl"
 	previousName = "v1.old.jsonl"
-	// maxFileBytes holds about 9,000 entries.
+	// maxFileBytes holds about 8,000 entries.
 	maxFileBytes = 2 << 20
 	// A saving under negligible is within the error of the estimate.
 	negligible fold.Tokens = 50
 )
 
 // A Ledger is the ledger of one stash. The zero Ledger books nothing.
-type Ledger struct{ dir string }
+type Ledger struct{ dir, conversation string }
 
 // In returns the ledger of the stash in stashDir.
 func In(stashDir string) Ledger {
 	if stashDir == "" {
 		return Ledger{}
 	}
-	return Ledger{filepath.Join(stashDir, "ledger")}
+	return Ledger{dir: filepath.Join(stashDir, "ledger")}
 }
 
 // Book appends e, unless it is a negligible saving. A loss is always booked.
@@ -84,7 +86,7 @@ func (l Ledger) Book(e Entry) {
 	if l.dir == "" || e.Kind == Display && e.Label != fold.Inflated && saving >= 0 && saving < negligible {
 		return
 	}
-	e.Time = e.Time.UTC().Truncate(time.Second)
+	e.Time, e.Conversation = e.Time.UTC().Truncate(time.Second), Named(l.conversation)
 	if size, err := logfile.Append(filepath.Join(l.dir, currentName), e); err == nil && size > maxFileBytes {
 		l.rotate()
 	}

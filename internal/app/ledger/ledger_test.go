@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/agent/host"
 )
@@ -31,7 +32,7 @@ func entriesOf(t *testing.T, l Ledger) []Entry {
 }
 
 func TestSummaryOfTheFirstVersion(t *testing.T) {
-	l := Ledger{t.TempDir()}
+	l := Ledger{dir: t.TempDir()}
 	if err := os.WriteFile(filepath.Join(l.dir, "v1.jsonl"), []byte(firstVersion), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -96,5 +97,24 @@ func TestBaseline(t *testing.T) {
 		if got := Baseline(c.host, Size{c.bytes, fold.Tokens(c.bytes / 4)}, c.lines, c.failed, c.used); got != (Size{c.shown, fold.Tokens(c.shown / 4)}) {
 			t.Errorf("%+v: got %v", c, got)
 		}
+	}
+}
+
+func TestAnswerBelongsToTheConversationThatHadItsRef(t *testing.T) {
+	blob, _ := cas.ParseRef("7c1e09b4d2aa")
+	running, _ := cas.ParseRef("0a1b2c3d4e5f")
+	a, b := Named("a"), Named("b")
+	all := []Entry{
+		{Kind: Expansion, Ref: running}, // b's, whose command has yet to end
+		{Kind: Display, Ref: blob, Conversation: a},
+		{Kind: Expansion, Ref: blob},
+		{Kind: Display, Ref: blob, Conversation: b},
+		{Kind: Expansion, Ref: blob},
+		{Kind: Expansion, Ref: blob, Conversation: a},
+		{Kind: Notice, Ref: running, Conversation: b},
+		{Kind: Expansion}, // a search
+	}
+	if ofA, ofB := len(a.Entries(all)), len(b.Entries(all)); ofA != 3 || ofB != 4 || Latest(all) != b {
+		t.Errorf("a has %d entries and b %d; the latest is %s", ofA, ofB, Latest(all))
 	}
 }

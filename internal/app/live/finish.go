@@ -124,7 +124,7 @@ func (w *Watch) Conclude(results []pipeline.Result) {
 	if w.unsaid != "" && !said {
 		w.notice("[pleat: " + w.unsaid + "]\n")
 	}
-	w.pipeline.BookNotices(w.noticed)
+	w.pipeline.BookNotices(w.streams[0].ref, w.noticed)
 }
 
 // Close lets signals end the process again.

@@ -28,10 +28,10 @@ func (p *Pipeline) book(r Request, result Result) {
 	p.Ledger.Book(entry)
 }
 
-// BookNotices charges pleat's own lines about a running command.
-func (p *Pipeline) BookNotices(size ledger.Size) {
+// BookNotices charges pleat's own lines about the running command of ref.
+func (p *Pipeline) BookNotices(ref cas.Ref, size ledger.Size) {
 	if size.Bytes > 0 {
-		p.Ledger.Book(ledger.Entry{Time: time.Now(), Kind: ledger.Notice, Shown: size})
+		p.Ledger.Book(ledger.Entry{Time: time.Now(), Kind: ledger.Notice, Ref: ref, Shown: size})
 	}
 }
 

@@ -42,7 +42,9 @@ func (p *Pipeline) RunOf(r Request) cas.Run {
 		Time: time.Now().UTC(), Command: p.Redactor(r.Source).Args(r.Source.Command), File: p.redactor.String(r.Source.File),
 		Dir: p.redactor.String(r.dir()), Stream: r.Stream, Exit: r.Source.Exit, Dropped: r.Original.Dropped(),
 	}
-	if r.Source.Partial != "" {
+	if r.Relayed {
+		run.State = cas.Relayed
+	} else if r.Source.Partial != "" {
 		run.State = cas.Cut
 	}
 	return run

@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"sync/atomic"
@@ -37,7 +38,7 @@ type Pipeline struct {
 func New(s *settings.Settings) *Pipeline {
 	return &Pipeline{
 		Settings: s, Stash: stash.Open(s.StashDir, s.StashLimits), redaction: newRedaction(s),
-		Ledger: ledger.In(s.StashDir), Host: host.Current(),
+		Ledger: ledger.In(s.StashDir).For(cmp.Or(s.Session, host.Conversation())), Host: host.Current(),
 		Memory: dedup.In(s.StashDir, s.SessionTTL), Reader: dedup.Reader{Conversation: s.Session},
 	}
 }
@@ -54,6 +55,8 @@ type Request struct {
 	ChangedBytes int
 	// MayHaveFailed marks a run whose status the host kept to itself.
 	MayHaveFailed bool
+	// Relayed marks an output that a host passed on, and of which it may have kept a part.
+	Relayed bool
 	Live
 }
 

@@ -50,6 +50,8 @@ func Explain(state cas.RunState) string {
 		return "the run was killed, so this output is unfinished"
 	case cas.Cut:
 		return "reading stopped before this output ended"
+	case cas.Relayed:
+		return "this is what the agent passed on, which may not be all that the command printed"
 	}
 	return ""
 }

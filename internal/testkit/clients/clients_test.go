@@ -22,7 +22,7 @@ func expansion(tool string) call { return call{tool, `{"ref":"REF","lines":"1500
 // expectWhole checks that the ref in a result holds all of the job's output.
 func (u *user) expectWhole(result, status string) {
 	u.Helper()
-	got, want := u.run("pleat", "expand-ref", refIn(result), "--raw"), u.run("sh", "-c", "sh job.sh "+status+"; true")
+	got, want := u.run("sh", "-c", "pleat expand-ref "+refIn(result)+" --raw 2>/dev/null"), u.run("sh", "-c", "sh job.sh "+status+"; true")
 	if strings.TrimSpace(got) != strings.TrimSpace(want) {
 		u.Errorf("the stash holds %d bytes of %d, from %.200q", len(got), len(want), got)
 	}
