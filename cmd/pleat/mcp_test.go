@@ -22,6 +22,9 @@ func TestMCPServer(t *testing.T) {
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
 	s.check(err)
 
+	if !strings.Contains(session.InitializeResult().Instructions, "expand_ref") {
+		t.Error("the server sent no instructions")
+	}
 	listed, err := session.ListTools(t.Context(), nil)
 	s.check(err)
 	schemas, err := json.Marshal(listed.Tools)
@@ -43,6 +46,11 @@ func TestMCPServer(t *testing.T) {
 		{"expand_ref", `{"ref": "../../x"}`, `ERROR "../../x" is not a hash`},
 		{"expand_ref", `{"ref": "REF", "raw": true}`, `ERROR there is no argument "raw"; use after,`},
 		{"expand_ref", `{"ref": "REF", "budget": "lots"}`, "ERROR budget has the wrong type; give it as integer"},
+		{"expand_ref", `{"ref": "REF", "lines": 5}`, "5:5\n"},
+		{"expand_ref", `{"ref": "REF", "lines": 5.0, "budget": "300", "page": null}`, "5:5\n"},
+		{"expand_ref", `{"ref": "REF", "grep": [49999], "before": "1", "after": 1.0, "fixed": "True"}`, "49998:49998\n49999:49999\n50000:50000\n"},
+		{"expand_ref", `{"ref": "REF", "grep": 49999, "page": 1}`, "49999:49999\n"},
+		{"expand_ref", `{"ref": "REF", "grep": "7", "context": 1.5}`, "ERROR context has the wrong type"},
 		{"expand_ref", `{}`, "ERROR ref is missing"},
 		{"list_runs", `{}`, ref + " "},
 	} {
@@ -67,7 +75,7 @@ func TestMCPServer(t *testing.T) {
 	if err := session.Close(); err != nil || !server.ProcessState.Success() {
 		t.Errorf("closing stdin: %v, %v", err, server.ProcessState)
 	}
-	if gain, _ := s.command("gain", "--json").Output(); !strings.Contains(string(gain), `"folds":1,"folds_expanded":1,"passthrough_inflated":0,"expansions":6,`) {
+	if gain, _ := s.command("gain", "--json").Output(); !strings.Contains(string(gain), `"folds":1,"folds_expanded":1,"passthrough_inflated":0,"expansions":10,`) {
 		t.Errorf("the ledger says %s", gain)
 	}
 }

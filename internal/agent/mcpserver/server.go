@@ -8,9 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -18,29 +15,22 @@ import (
 	"github.com/pleat/pleat/internal/app/expand"
 )
 
+// instructions are brief, since the agent pays for them on every request.
+const instructions = "A command's output that ends in a [pleat:…] banner was folded, and all of it is stashed under the banner's ref. " +
+	"If the part shown does not answer you, query the rest with expand_ref instead of running the command again."
+
 type server struct {
 	expand.Service
 	mcp *mcp.Server
 }
 
 // Serve answers from service until in ends.
-func Serve(ctx context.Context, service expand.Service, version string, in io.ReadCloser, out io.WriteCloser) error {
+func Serve(ctx context.Context, service expand.Service, version string, in io.ReadCloser, out io.Writer) error {
 	s := &server{service, mcp.NewServer(&mcp.Implementation{Name: "pleat", Version: version},
-		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})}
+		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})}
 	s.addTools()
-	return s.mcp.Run(ctx, drainingTransport{&mcp.IOTransport{Reader: in, Writer: out}})
-}
-
-type schema struct {
-	Type       string              `json:"type"`
-	Properties map[string]property `json:"properties"`
-	Required   []string            `json:"required,omitempty"`
-}
-
-type property struct {
-	Type        string    `json:"type"`
-	Items       *property `json:"items,omitempty"`
-	Description string    `json:"description,omitempty"`
+	lines := guardLines(in, out)
+	return s.mcp.Run(ctx, drainingTransport{&mcp.IOTransport{Reader: lines, Writer: lines}})
 }
 
 func add[R any](s *server, name, description, properties string, required []string, answer func(context.Context, R) (expand.Reply, error)) {
@@ -77,35 +67,3 @@ func add[R any](s *server, name, description, properties string, required []stri
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
 	})
 }
-
-// decode checks arguments against input. It takes one string for a list of one,
-// which models often send, and for which the SDK's own check would cost a turn.
-func decode[R any](arguments json.RawMessage, input schema) (request R, err error) {
-	var fields map[string]json.RawMessage
-	if len(arguments) > 0 && json.Unmarshal(arguments, &fields) != nil {
-		return request, fmt.Errorf("the arguments are not an object; give %s", input.names())
-	}
-	for _, name := range input.Required {
-		if fields[name] == nil {
-			return request, fmt.Errorf("%s is missing; give it", name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		want, known := input.Properties[name]
-		if !known {
-			return request, fmt.Errorf("there is no argument %.40q; use %s", name, input.names())
-		}
-		value := string(fields[name])
-		if want.Type == "array" && value == `""` {
-			continue
-		} else if want.Type == "array" && strings.HasPrefix(value, `"`) {
-			value = "[" + value + "]"
-		}
-		if json.Unmarshal(fmt.Appendf(nil, "{%q:%s}", name, value), &request) != nil {
-			return request, fmt.Errorf("%s has the wrong type; give it as %s", name, want.Type)
-		}
-	}
-	return request, nil
-}
-
-func (s schema) names() string { return strings.Join(slices.Sorted(maps.Keys(s.Properties)), ", ") }

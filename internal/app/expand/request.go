@@ -63,7 +63,7 @@ func (r Request) check() error {
 		return errors.New("--count and --from need a pattern; add --grep PAT")
 	case r.Wait == "" && r.Timeout != "":
 		return errors.New("--timeout needs something to wait for; add --wait PAT")
-	case len(r.Prompts) == 0 && r.Page > 0:
+	case len(r.Prompts) == 0 && r.Page > 1:
 		return errors.New("--page needs --prompt; other answers end with the command for their next page")
 	case r.Bytes != "" && r.JQ == "" && (r.Lines == "" || len(ways) > 0):
 		return errors.New("--bytes selects part of one line; write --lines N --bytes A-B")

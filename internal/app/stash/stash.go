@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/agent/host"
 )
 
 // A Stash is a set of stores that act as one.
@@ -70,14 +72,20 @@ func Open(dir string, limits cas.Limits) *Stash {
 	return s
 }
 
-// Stores returns the local stores, the main one first.
+// Stores returns the local stores, the main one first. Among them are the temp
+// stores of commands that ran in an agent's sandbox.
 func (s *Stash) Stores() []*cas.Store {
 	var stores []*cas.Store
 	if s.main != nil {
 		stores = append(stores, s.main)
 	}
-	if isPrivateDir(s.tempDir) {
-		stores = append(stores, cas.Open(s.tempDir, s.limits))
+	var seen []os.FileInfo // two paths may lead to one folder
+	for _, parent := range append([]string{filepath.Dir(s.tempDir)}, host.TempDirs()...) {
+		dir := filepath.Join(parent, filepath.Base(s.tempDir))
+		info, err := os.Lstat(dir)
+		if err == nil && isPrivateDir(dir) && !slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			stores, seen = append(stores, cas.Open(dir, s.limits)), append(seen, info)
+		}
 	}
 	return stores
 }
