@@ -131,7 +131,8 @@ func (n *nearRanking) weighTemplates() {
 // hits returns the best line of each template, if it is above the average.
 func (n *nearRanking) hits() []Hit {
 	const most = 300
-	var scores, routines spread
+	// In a short output, one word that comes twice would make its line look routine.
+	scores, routines := spread{least: 0.001}, spread{least: 1}
 	for id, p := range n.pieces[1:] {
 		scores.add(sum(n.byTemplate.row(id+1)) / float64(p.damping))
 		routines.add(float64(p.routine))
@@ -229,7 +230,11 @@ func (n *nearRanking) wordsOf(hits []Hit) (found []string) {
 }
 
 // A spread is the mean and deviation of some values.
-type spread struct{ count, total, squares float64 }
+type spread struct {
+	count, total, squares float64
+	// least is a floor under the deviation.
+	least float64
+}
 
 func (s *spread) add(value float64) {
 	s.count, s.total, s.squares = s.count+1, s.total+value, s.squares+value*value
@@ -237,7 +242,6 @@ func (s *spread) add(value float64) {
 
 // standard returns how many deviations value lies above the mean.
 func (s *spread) standard(value float64) float64 {
-	const leastVariance = 1e-6
 	mean := s.total / s.count
-	return (value - mean) / math.Sqrt(max(s.squares/s.count-mean*mean, leastVariance))
+	return (value - mean) / math.Sqrt(max(s.squares/s.count-mean*mean, s.least*s.least))
 }
