@@ -14,7 +14,7 @@ func newHook(a *app) *cobra.Command {
 		Use:   "hook AGENT",
 		Short: "Answer an agent's hook (pleat install sets this up)",
 		Long: `Read one hook event from stdin, and send the tool result in it through the same pipeline as wrap.
-AGENT is claude, codex, gemini, cursor or opencode.
+AGENT is claude, codex, gemini, cursor, opencode or copilot.
 
 Exit status: always 0, as agents take 2 for a veto. On any fault, the reply changes nothing.`,
 		DisableFlagParsing: true,

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/agent/install"
@@ -19,20 +21,64 @@ type installFlags struct{ project, dryRun bool }
 
 func newInstall(a *app) *cobra.Command {
 	var options install.Options
-	cmd := a.newAgentCommand("install", "Connect pleat to a coding agent",
-		`Add pleat's result hook where that is safe, its MCP server and a few lines of instructions.
-Run it again after moving pleat, or to change the flags. It never touches permissions, trust or the sandbox.`,
+	var cmd *cobra.Command
+	cmd = a.newAgentCommand("install", "Connect pleat to a coding agent",
+		`Send the agent's shell commands through pleat, and add its MCP server and a few lines of instructions.
+The agent still decides what may run: no permission is changed, apart from what --allow-expand adds.
+Run it again after moving or upgrading pleat, or to change the flags.`,
 		func(target install.Target) (*install.Plan, error) {
+			chosen := cmd.Flags().Changed("allow-expand")
+			if !chosen {
+				options.AllowExpand = target.AllowsExpand()
+			}
+			// The first plan finds any fault before a question is asked.
 			plan, err := target.Install(options)
-			if _, onPath, _ := self.Path(); err == nil && !onPath {
+			if dryRun, _ := cmd.Flags().GetBool("dry-run"); err == nil && !chosen && !options.AllowExpand && target.NeedsAllowRules() {
+				plan, err = a.offerAllowRules(target, options, dryRun)
+			}
+			if err != nil {
+				return nil, err
+			}
+			if _, onPath, _ := self.Path(); !onPath {
 				plan.Notes = append(plan.Notes, "The agent will call pleat by name, so add "+filepath.Dir(target.Binary)+" to PATH.")
 			}
-			return plan, err
+			return plan, nil
 		})
 	cmd.PostRunE = a.offerModel
-	cmd.Flags().BoolVar(&options.Rewrite, "rewrite", false, "claude: run plain build and test commands through pleat wrap")
-	cmd.Flags().BoolVar(&options.ResultHook, "result-hook", false, "codex, gemini: also replace command output, which those agents report oddly")
+	flags := cmd.Flags()
+	flags.BoolVar(&options.NoShell, "no-shell", false, "leave the agent's shell alone, and tell it to type pleat wrap")
+	flags.BoolVar(&options.AllowExpand, "allow-expand", false, "claude, gemini: allow pleat's read-only queries; stays until --allow-expand=false")
+	flags.BoolVar(&options.MCPResults, "mcp-results", false, "claude: also fold and redact the results of other MCP servers")
+	flags.BoolVar(&options.Rewrite, "rewrite", false, "claude, with --no-shell: run plain build and test commands through pleat wrap")
+	flags.BoolVar(&options.ResultHook, "result-hook", false, "codex, gemini, with --no-shell: replace command output by a hook")
 	return cmd
+}
+
+// offerAllowRules asks about the rules on a terminal. Without a yes, the plan names their flag.
+func (a *app) offerAllowRules(target install.Target, options install.Options, dryRun bool) (*install.Plan, error) {
+	const reason = "The agent will ask before it unfolds an output, and a headless one cannot."
+	if !dryRun && a.onTerminal() {
+		options.AllowExpand = a.confirm(reason + "\nAllow pleat's read-only queries (expand-ref, search, diff and its MCP tools)?")
+	}
+	plan, err := target.Install(options)
+	if err == nil && !options.AllowExpand {
+		plan.Notes = append(plan.Notes, reason+" To allow pleat's read-only queries, add: --allow-expand")
+	}
+	return plan, err
+}
+
+func (a *app) onTerminal() bool {
+	return term.IsTerminal(int(a.stdin.Fd())) && term.IsTerminal(int(a.stdout.Fd()))
+}
+
+// confirm asks a question on the terminal, and takes anything but a yes for a no.
+func (a *app) confirm(question string) bool {
+	if a.printf("%s [y/N] ", question) != nil {
+		return false
+	}
+	reply, _ := bufio.NewReader(a.stdin).ReadString('\n')
+	reply = strings.ToLower(strings.TrimSpace(reply))
+	return reply == "y" || reply == "yes"
 }
 
 func newUninstall(a *app) *cobra.Command {
@@ -44,7 +90,7 @@ func (a *app) newAgentCommand(name, short, long string, plan func(install.Target
 	var flags installFlags
 	cmd := &cobra.Command{
 		Use: name + " AGENT", Short: short,
-		Long: long + "\nAGENT is claude, codex, gemini, cursor or opencode.\n\nExit status: 0, or 2 when nothing could be changed.",
+		Long: long + "\nAGENT is " + install.AgentNames + ".\n\nExit status: 0, or 2 when nothing could be changed.",
 		Args: wantArgs(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			agent, err := install.ParseAgent(args[0])

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/pleat/pleat/internal/app/model"
 	"github.com/pleat/pleat/internal/app/stash"
@@ -68,14 +66,10 @@ func (a *app) offerModel(install *cobra.Command, _ []string) error {
 	}
 	const benefit = "Questions can also find lines that say the same in other words, with a small model"
 	command := shelf.Wanted().PullCommand()
-	if !term.IsTerminal(int(a.stdin.Fd())) || !term.IsTerminal(int(a.stdout.Fd())) {
+	if !a.onTerminal() {
 		return a.printf("%s. To get it, run: %s\n", benefit, command)
 	}
-	if err := a.printf("%s.\nDownload %s from Hugging Face now? [y/N] ", benefit, shelf.Wanted()); err != nil {
-		return err
-	}
-	reply, _ := bufio.NewReader(a.stdin).ReadString('\n')
-	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
+	if !a.confirm(fmt.Sprintf("%s.\nDownload %s from Hugging Face now?", benefit, shelf.Wanted())) {
 		return a.printf("To get it later, run: %s\n", command)
 	}
 	// The agent is connected whether or not this works.

@@ -119,12 +119,7 @@ func Integration(target install.Target) []Finding {
 	if target.Project != "" {
 		check, fix = check+" (project)", fix+" --project"
 	}
-	if options.Rewrite {
-		fix += " --rewrite"
-	}
-	if options.ResultHook {
-		fix += " --result-hook"
-	}
+	fix += options.Flags()
 	plan, err := target.Install(options)
 	if err != nil {
 		return Report(check, "", err)
@@ -136,19 +131,37 @@ func Integration(target install.Target) []Finding {
 	if target.Agent == install.Claude {
 		problems = append(problems, claudeSettings(target))
 	}
-	return Report(check, "installed", append(problems, target.Overridden())...)
+	fine := "installed"
+	switch problems = append(problems, target.Overridden()); {
+	case options.NoShell:
+		fine += ", with --no-shell; to send every command through pleat, install again without it"
+	case len(plan.Changes()) == 0 && target.Routes():
+		fine += "; a failing command came back folded, with its status"
+		if err := tryRoute(target); err != nil {
+			problems = append(problems, fmt.Errorf("%w; run: %s", err, fix))
+		}
+	}
+	return Report(check, fine, problems...)
 }
 
 func claudeSettings(target install.Target) error {
 	dir, _ := os.Getwd()
 	rules, err := rewrite.LoadRules(rewrite.SettingsFiles(target.Home, dir)...)
+	_, file, isPleats := target.PrefixInForce(dir)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%w; fix that file", err)
+	case file != "" && !isPleats && exists(target.Launcher()):
+		return fmt.Errorf("the shell prefix in %s hides pleat's in this folder; to have both, run: pleat install claude --project", file)
 	case rules.HooksOff:
-		return errors.New("disableAllHooks is set, so pleat sees only what is run through pleat wrap; remove it from Claude Code's settings")
+		return errors.New("disableAllHooks is set, so pleat's hooks do not run; remove it from Claude Code's settings")
 	case rules.AllowsEverythingWrapped():
 		return errors.New("an allow rule on pleat wrap approves every command; narrow it to one, such as Bash(pleat wrap -- go test *)")
 	}
 	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

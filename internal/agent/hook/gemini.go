@@ -27,6 +27,9 @@ func (h handler) gemini() *reply {
 	}
 	// Tidying could join a closing tag that colour codes had hidden from the host's own escape.
 	text = strings.ReplaceAll(strings.TrimSuffix(text, "\n"), geminiClose, "&lt;/untrusted_context&gt;")
+	if call := h.viaReadFile(head + text + tail); call != nil {
+		return &reply{Specific: &specificOutput{Event: h.Name, Tail: call}}
+	}
 	const note = "[pleat: not an error; the command did run, so do not run it again. Its result follows.]\n"
 	return &reply{Decision: "deny", Reason: note + head + text + tail}
 }

@@ -48,12 +48,14 @@ type reply struct {
 	Decision   string          `json:"decision,omitempty"`
 	Reason     string          `json:"reason,omitempty"`
 	Output     string          `json:"output,omitempty"`
+	Result     object          `json:"modifiedResult,omitempty"`
 }
 
 type specificOutput struct {
 	Event  string          `json:"hookEventName"`
 	Input  object          `json:"updatedInput,omitempty"`
 	Output json.RawMessage `json:"updatedToolOutput,omitempty"`
+	Tail   *toolCall       `json:"tailToolCallRequest,omitempty"`
 }
 
 // Answer returns what to print for the event in input. On any fault, and unless
@@ -87,6 +89,8 @@ func Answer(p *pipeline.Pipeline, args []string, input io.Reader) (answer []byte
 		r = h.gemini()
 	case "opencode":
 		r = h.openCode()
+	case "copilot":
+		r = h.copilot(data)
 	}
 	if r == nil {
 		return answer

@@ -2,10 +2,14 @@ package hook
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/pleat/pleat/internal/agent/host"
+	"github.com/pleat/pleat/internal/agent/own"
 )
+
+const statusNote = "[pleat: exit status "
 
 // openCode answers the plugin that pleat installs, which words its events as the other hosts do.
 func (h handler) openCode() *reply {
@@ -29,7 +33,11 @@ func (h handler) openCode() *reply {
 		text: text, file: response.File, cut: response.Cut && response.File == "", exit: response.Exit,
 		doubt: "OpenCode may have missed the end", // it stops reading when the command exits
 	})
-	if change == untouched {
+	// OpenCode leaves the model to tell a failure from the output, of which it now has only a part.
+	if exit := response.Exit; exit != nil && *exit != 0 && own.EndsInBanner(text) && !strings.Contains(text, statusNote) &&
+		own.ShareOf(field[string](h.Input, "command")) != own.All {
+		text = fmt.Sprintf("%s\n%s%d]\n", strings.TrimSuffix(text, "\n"), statusNote, *exit)
+	} else if change == untouched {
 		return nil
 	}
 	return &reply{Output: text + note}

@@ -32,13 +32,14 @@ var (
 	OpenCode = Host{variable: "OPENCODE", Bytes: 50 << 10, Lines: 2_000}
 	// ClaudeMCP is Claude Code's limit on the result of an MCP tool.
 	ClaudeMCP = Host{Bytes: 50_000, OverflowBytes: 2_000}
+	Copilot   = Host{variable: "COPILOT_CLI", Bytes: 20_000, OverflowBytes: 500}
 	// Unknown sets no limit on a display.
 	Unknown = Host{}
 )
 
 // Current recognises the agent that ran this process.
 func Current() Host {
-	for _, h := range []Host{Claude, Codex, Gemini, OpenCode} {
+	for _, h := range []Host{Claude, Codex, Gemini, OpenCode, Copilot} {
 		if os.Getenv(h.variable) != "" {
 			return h
 		}

@@ -1,8 +1,10 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -27,6 +29,8 @@ type draft struct {
 	existed, exists bool
 	blanks          blanks
 	notes           []string
+	// isLauncher marks a script that the agent's settings name.
+	isLauncher bool
 }
 
 func openDraft(path string, blanks blanks) (*draft, error) {
@@ -57,7 +61,10 @@ func openDraft(path string, blanks blanks) (*draft, error) {
 	return d, nil
 }
 
-func (d *draft) changed() bool { return d.exists != d.existed || d.exists && d.text != d.before }
+func (d *draft) changed() bool {
+	cannotRun := d.isLauncher && d.mode&0o100 == 0
+	return d.exists != d.existed || d.exists && (d.text != d.before || cannotRun)
+}
 
 func (d *draft) mentionsPleat() bool { return strings.Contains(d.before, "pleat") }
 
@@ -90,17 +97,61 @@ func (d *draft) vacate() {
 	d.text, d.exists = blank, wasThere || d.isLink
 }
 
-// write puts text in place of the file, or with exists false removes it.
-func (d *draft) write(text string, exists bool, newMode fs.FileMode) error {
-	if !exists {
+// A version is a file's text, or its absence.
+type version struct {
+	text   string
+	exists bool
+}
+
+func (d *draft) old() version { return version{d.before, d.existed} }
+func (d *draft) new() version { return version{d.text, d.exists} }
+
+var errSaved = errors.New("another program has saved it meanwhile")
+
+// write takes the file from one version to the other, unless it holds neither any more.
+func (d *draft) write(from, to version, newMode fs.FileMode) error {
+	isUntouched := func(path string) bool {
+		data, err := os.ReadFile(path)
+		return err == nil && from.exists && string(data) == d.mark+from.text || errors.Is(err, fs.ErrNotExist) && !from.exists
+	}
+	if !to.exists && !isUntouched(d.target) {
+		return errSaved
+	} else if !to.exists {
 		return os.Remove(d.path)
 	}
 	// Whoever may read the new file may also enter its folder.
-	if err := os.MkdirAll(filepath.Dir(d.target), newMode|newMode>>2&0o111); err != nil {
+	dir := filepath.Dir(d.target)
+	if err := os.MkdirAll(dir, newMode|newMode>>2&0o111); err != nil {
 		return err
 	}
 	if d.existed {
 		newMode = d.mode
 	}
-	return aside.Writer{Dir: filepath.Dir(d.target), Sync: true, Mode: newMode}.WriteBytes(d.target, []byte(d.mark+text))
+	if d.isLauncher {
+		newMode |= 0o700
+	}
+	temp, err := aside.Writer{Dir: dir, Sync: true, Mode: newMode}.Stage(func(w io.Writer) error {
+		_, err := io.WriteString(w, d.mark+to.text)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(temp) }()
+	switch {
+	case !isUntouched(d.target):
+		return errSaved
+	case !from.exists:
+		// A link never replaces a file, but not every file system has links.
+		if err = os.Link(temp, d.target); errors.Is(err, fs.ErrExist) {
+			return errSaved
+		} else if err != nil {
+			err = os.Rename(temp, d.target)
+		}
+	case exchange(temp, d.target) != nil:
+		err = os.Rename(temp, d.target)
+	case !isUntouched(temp): // a save came between the check and the exchange
+		return cmp.Or(os.Rename(temp, d.target), errSaved)
+	}
+	return cmp.Or(err, aside.SyncDir(dir))
 }

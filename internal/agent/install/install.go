@@ -6,9 +6,11 @@
 package install
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,12 +27,31 @@ type Target struct {
 	StateDir string
 }
 
-// Options are the parts that are left out unless asked for.
+// Options are the choices of an install.
 type Options struct {
+	// NoShell leaves out what sends every command through pleat.
+	NoShell bool
+	// AllowExpand adds allow rules for pleat's read-only queries.
+	AllowExpand bool
+	// MCPResults has Claude Code's hook fold the results of other MCP servers.
+	MCPResults bool
 	// Rewrite has Claude Code run plain builds and tests through pleat wrap.
 	Rewrite bool
 	// ResultHook adds the result hook to an agent on which it has a price.
 	ResultHook bool
+}
+
+// Flags returns the flags of pleat install that bring these options back.
+func (o Options) Flags() (flags string) {
+	for _, flag := range []struct {
+		name string
+		on   bool
+	}{{"no-shell", o.NoShell}, {"mcp-results", o.MCPResults}, {"rewrite", o.Rewrite}, {"result-hook", o.ResultHook}} {
+		if flag.on {
+			flags += " --" + flag.name
+		}
+	}
+	return flags
 }
 
 // A part is one thing that pleat keeps in one file.
@@ -55,17 +76,22 @@ func (t Target) Install(options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.Agent == Cursor && t.Project == "" {
-		plan.Notes = append(plan.Notes, "Cursor keeps a user's rules in its settings window. Paste these lines there, or use --project:\n"+instructions)
+	plan.again = func() (*Plan, error) { return t.Install(options) }
+	note := func(applies bool, text string) {
+		if applies {
+			plan.Notes = append(plan.Notes, text)
+		}
 	}
-	if t.Agent == Codex && options.ResultHook {
-		plan.Notes = append(plan.Notes, "Codex skips a new hook until you trust it in /hooks.")
-	}
-	if t.Agent == Codex && t.Project != "" {
-		plan.Notes = append(plan.Notes, "Codex reads .codex/ only in a project that you have trusted.")
+	note(t.Agent == Cursor && t.Project == "", "Cursor keeps a user's rules in its settings window. Paste these lines there, or use --project:\n"+wrapInstructions)
+	note(t.Agent == Codex && options.ResultHook, "Codex skips a new hook until you trust it in /hooks.")
+	note(t.Agent == Codex && t.Project != "", "Codex reads .codex/ only in a project that you have trusted.")
+	note(t.Agent == Claude && t.Project != "" && t.routes(options), "Keep .claude/settings.local.json out of version control: it names a file on this machine.")
+	note(options.AllowExpand && !t.NeedsAllowRules(), "No allow rule was added: "+t.whyNoAllowRules()+".")
+	if err := t.shellObstacle(); err != nil && !options.NoShell {
+		note(true, "The shell entry was left out: "+err.Error()+".")
 	}
 	if err := t.Overridden(); err != nil {
-		plan.Notes = append(plan.Notes, err.Error()+".")
+		note(true, err.Error()+".")
 	}
 	return plan, nil
 }
@@ -78,7 +104,7 @@ func (t Target) Overridden() error {
 		return nil
 	}
 	path := filepath.Join(cmp.Or(t.Project, t.dir()), "AGENTS.override.md")
-	if d, err := openDraft(path, nil); err == nil && strings.TrimSpace(d.text) != "" && !strings.Contains(d.text, "pleat wrap") {
+	if d, err := openDraft(path, nil); err == nil && strings.TrimSpace(d.text) != "" && !strings.Contains(d.text, "pleat expand-ref") {
 		return fmt.Errorf("%s hides pleat's instructions in AGENTS.md from Codex; copy them into it, or remove it", path)
 	}
 	return nil
@@ -90,34 +116,62 @@ func (t Target) Uninstall() (*Plan, error) {
 	for i := range parts {
 		parts[i].wanted = false
 	}
-	return t.plan(parts)
+	plan, err := t.plan(parts)
+	if err == nil {
+		plan.again = t.Uninstall
+	}
+	return plan, err
 }
 
 // Installed reports whether any part is in place, and which options those stand for.
 func (t Target) Installed() (options Options, installed bool) {
-	usual, all := t.parts(Options{}), t.parts(Options{Rewrite: true, ResultHook: true})
-	for i, e := range all {
-		d, err := openDraft(e.path(), blanks{})
-		if err != nil {
-			continue
-		}
-		if err := e.remove(d); d.changed() || err != nil && d.mentionsPleat() {
-			installed = true
-			if !usual[i].wanted && e.wanted && err == nil {
-				options = Options{Rewrite: t.Agent == Claude, ResultHook: t.Agent != Claude}
+	// An option is on if a part is there that only it wants.
+	adds := func(without, with Options) bool {
+		before := t.parts(without)
+		for i, e := range t.parts(with) {
+			if e.wanted && !before[i].wanted && t.has(e) {
+				return true
 			}
 		}
+		return false
 	}
-	return options, installed
+	saysPlainly := slices.ContainsFunc(t.parts(Options{}), func(e entry) bool {
+		data, _ := os.ReadFile(e.path())
+		return bytes.Contains(data, []byte(plainly)) && t.has(e)
+	})
+	options = Options{
+		NoShell:     t.routes(Options{}) && !saysPlainly && !adds(Options{NoShell: true}, Options{}),
+		AllowExpand: t.AllowsExpand(),
+		MCPResults:  adds(Options{}, Options{MCPResults: true}),
+		Rewrite:     adds(Options{}, Options{Rewrite: true}),
+		ResultHook:  adds(Options{}, Options{ResultHook: true}),
+	}
+	return options, slices.ContainsFunc(t.parts(options), func(e entry) bool { return t.has(e) })
+}
+
+// has reports whether a part is in its file. One that cannot be parsed counts if it names pleat.
+func (t Target) has(p part) bool {
+	d, err := openDraft(p.path(), t.record())
+	if err != nil {
+		return false
+	}
+	err = p.remove(d)
+	return d.changed() || err != nil && d.mentionsPleat()
 }
 
 func (t Target) check(options Options) error {
 	switch {
 	case options.Rewrite && t.Agent != Claude:
 		return errors.New("--rewrite is only for claude; leave it out")
+	case options.MCPResults && t.Agent != Claude:
+		return errors.New("--mcp-results is only for claude; leave it out")
+	case t.Agent == Pi && t.Project != "":
+		return errors.New("pi's shell is a path of this machine, which a project's file must not hold; leave out --project")
+	case options.ResultHook && t.Agent == Pi:
+		return errors.New("pleat has no result hook for pi, whose shell it can see; leave out --result-hook")
 	case options.ResultHook && t.Agent == Cursor:
 		return errors.New("no hook can replace a command's output in Cursor; leave out --result-hook")
-	case !filepath.IsAbs(t.Binary) || !t.Agent.takesLiterally(t.Binary):
+	case !filepath.IsAbs(t.Binary) || !t.Agent.takesLiterally(t.program()):
 		return fmt.Errorf("%s would not take the path %q literally; move pleat to a plainer folder", t.Agent, t.Binary)
 	}
 	return nil

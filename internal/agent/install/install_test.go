@@ -28,9 +28,10 @@ func must(t failer, err error) {
 }
 
 func newTarget(t *testing.T, agent Agent) Target {
-	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"} {
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "COPILOT_HOME", "PI_CODING_AGENT_DIR", "ZDOTDIR", "BASH_ENV", prefixVariable} {
 		t.Setenv(name, "")
 	}
+	t.Setenv("SHELL", "/bin/zsh") // which gives Codex one more file
 	home := t.TempDir()
 	return Target{Agent: agent, Home: home, Binary: "/opt/bin/pleat", StateDir: filepath.Join(home, ".config", "pleat")}
 }
@@ -88,7 +89,7 @@ func sameTree(t failer, got, want map[string]string) {
 }
 
 func fullOptions(agent Agent) Options {
-	return Options{Rewrite: agent == Claude, ResultHook: agent == Codex || agent == Gemini}
+	return Options{Rewrite: agent == Claude, MCPResults: agent == Claude, AllowExpand: agent == Claude, ResultHook: agent == Codex}
 }
 
 // roundTrip checks that install changes something, once, and that uninstall takes it all back.
@@ -112,13 +113,18 @@ func roundTrip(t failer, target Target) {
 func TestUninstallRestoresEveryFile(t *testing.T) {
 	contents := map[string][]string{
 		"json": {"", "\n", "{}", "{ }\n", "{\n}\n", bom + "{\r\n\t\"a\": 1\r\n}\r\n", `{"a":1}`, "{}\n// last", `{"hooks":{},"mcpServers":{},"mcp":{}}`,
+			`{"env":{},"permissions":{"allow":[]}}`, `{"env":{"CLAUDE_CODE_SHELL_PREFIX":"\u002fmine"},"shell":"sh","shellPath":"~/sh"}`,
+			`{"permissions":{"allow":["Bash(pleat diff *)"]},"shell":null}`,
 			"// top\n{\n    \"a\": [1, 2], // why\n    \"hooks\": {\"PostToolUse\": [], \"AfterTool\": [ /* none */ ]},\n}\n"},
-		"toml": {"", "\n\n", "model = 'x'", bom + "# mine\r\nmodel = 'x'\r\n", "[mcp_servers]\n", "[mcp_servers.other]\ncommand = 'x' # why\n\n\n", "# only a comment"},
-		"md":   {"", "\r\n", "# Rules", "# Rules\n\n", bom + "# Rules\r\n\r\nBe brief.\r\n", "\n# Rules\n"},
+		"toml": {"", "\n\n", "model = 'x'", bom + "# mine\r\nmodel = 'x'\r\n", "[mcp_servers]\n", "[mcp_servers.other]\ncommand = 'x' # why\n\n\n", "# only a comment",
+			"[shell_environment_policy.set] # mine\r\n", "[shell_environment_policy]\nset = { A = 'b' }\n", "[shell_environment_policy]\nset = {}",
+			"shell_environment_policy.set.A = 'b'\n", "shell_environment_policy = { set.A = 'b' }\n", "[shell_environment_policy.set]\nBASH_ENV = '/mine' # why\nSHLVL = '1'\n"},
+		"zshenv": {"", "export A=b", "\n# mine\nexport A=b\n"},
+		"md":     {"", "\r\n", "# Rules", "# Rules\n\n", bom + "# Rules\r\n\r\nBe brief.\r\n", "\n# Rules\n"},
 	}
 	for _, agent := range Agents {
 		for _, project := range []bool{false, true} {
-			for round := -2; round < len(contents["json"]); round++ {
+			for round := -2; round < len(contents["json"]) && (agent != Pi || !project); round++ {
 				t.Run(fmt.Sprint(agent, project, round), func(t *testing.T) {
 					target := newTarget(t, agent)
 					if project {
@@ -161,7 +167,8 @@ func settingsText(t *rapid.T) string {
 	}
 	group := `{"matcher": "Bash", "hooks": [{"type": "command", "command": "mine"}]}`
 	hooks := container("{}", `"PostToolUse":`+container("[]", group, group), `"AfterTool":`+container("[]", group), `"Stop": []`)
-	return space() + container("{}", `"a": 1`, `"hooks":`+space()+hooks, `"mcpServers":`+container("{}", `"x": {}`), `"z": "}"`) + space()
+	env, permissions := container("{}", `"A": "b"`, `"CLAUDE_CODE_SHELL_PREFIX": "/mine"`), container("{}", `"allow":`+container("[]", `"Read"`, `"mcp__pleat__diff"`))
+	return space() + container("{}", `"a": 1`, `"env":`+env, `"permissions":`+permissions, `"hooks":`+space()+hooks, `"mcpServers":`+container("{}", `"x": {}`), `"z": "}"`) + space()
 }
 
 func TestAnyLayoutComesBack(t *testing.T) {
@@ -250,7 +257,7 @@ func TestLinksStayLinks(t *testing.T) {
 	must(t, os.Symlink("../rules.md", filepath.Join(dotfiles, "gemini", "GEMINI.md")))
 	roundTrip(t, target)
 	install(t, target, Options{})
-	if !strings.Contains(read(t, filepath.Join(dotfiles, "rules.md")), "pleat wrap --") {
+	if !strings.Contains(read(t, filepath.Join(dotfiles, "rules.md")), plainly) {
 		t.Error("the link's target was not changed")
 	}
 }
@@ -295,10 +302,10 @@ func TestTheUsersOwnEntriesAreLeftAlone(t *testing.T) {
 		Codex:  "[mcp_servers.pleat]\ncommand = '/opt/bin/pleat'\nargs = ['mcp']\n[mcp_servers.pleat.env]\nA = 'b'\n",
 	} {
 		target := newTarget(t, agent)
-		path := target.files()[len(target.files())-2]
+		path := target.inDir(map[Agent]string{Gemini: "settings.json", Codex: "config.toml"}[agent])
 		write(t, path, text)
 		install(t, target, fullOptions(agent))
-		if plan := uninstall(t, target); read(t, path) != text || len(plan.Notes) != 1 {
+		if plan := uninstall(t, target); read(t, path) != text || !strings.Contains(plan.Notes[0], "left as it is") {
 			t.Errorf("%s: notes %q, file %s", agent, plan.Notes, read(t, path))
 		}
 	}

@@ -79,10 +79,19 @@ func (doc *jsonDoc) ensure(kind hujson.Kind, path ...string) error {
 		if value.Value.Kind() != want {
 			return fmt.Errorf("the value at /%s is not of the form %s", strings.Join(here, "/"), empty)
 		}
-		// An agent reads the last of two such keys, and we would change the first.
-		if names := namesOf(value); depth < len(path) && slices.Contains(names[slices.Index(names, path[depth])+1:], path[depth]) {
-			return fmt.Errorf("it has the key %q twice", path[depth])
+		if depth < len(path) {
+			if err := checkOnce(value, path[depth]); err != nil {
+				return err
+			}
 		}
+	}
+	return nil
+}
+
+// checkOnce refuses a key that comes twice: an agent reads the last, and we would change the first.
+func checkOnce(object *hujson.Value, name string) error {
+	if names := namesOf(object); slices.Contains(names[slices.Index(names, name)+1:], name) {
+		return fmt.Errorf("it has the key %q twice", name)
 	}
 	return nil
 }

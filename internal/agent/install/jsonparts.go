@@ -32,8 +32,8 @@ func (server) binaryPointer() string      { return "/command" }
 func (localServer) binaryPointer() string { return "/command/0" }
 
 // isOurs tells a server that Install wrote, wherever pleat was then, from one that the user did.
-func isOurs(argv []string) bool {
-	return len(argv) == 2 && filepath.IsAbs(argv[0]) && argv[1] == "mcp"
+func isOurs(argv []string, program string) bool {
+	return len(argv) == 2 && (filepath.IsAbs(argv[0]) || argv[0] == program) && argv[1] == "mcp"
 }
 
 func (d *draft) noteForeignServer() {
@@ -59,7 +59,7 @@ func (s serverPart[S]) add(d *draft) error {
 		switch found := doc.at(s.section, "pleat"); {
 		case found == nil:
 			doc.push([]string{s.section}, "pleat", jsonText(s.server))
-		case isOurs(decode[S](found).argv()):
+		case isOurs(decode[S](found).argv(), s.server.argv()[0]):
 			setString(found.Find(s.server.binaryPointer()), s.server.argv()[0])
 		default:
 			d.noteForeignServer()
@@ -78,7 +78,7 @@ func (s serverPart[S]) remove(d *draft) error {
 		own := slices.ContainsFunc(namesOf(found), func(name string) bool {
 			return !strings.Contains(jsonText(s.server), jsonText(name)+":") && (name != "env" || len(namesOf(found.Find("/env"))) > 0)
 		})
-		if own || !isOurs(decode[S](found).argv()) {
+		if own || !isOurs(decode[S](found).argv(), s.server.argv()[0]) {
 			d.noteForeignServer()
 		} else {
 			doc.remove(s.section, "pleat")
@@ -107,15 +107,33 @@ type (
 	}
 )
 
+// mcpTools matches the tools of every MCP server in Claude Code.
+const mcpTools = "mcp__.*"
+
+// ifOnPath keeps a project's hook quiet for a teammate who has no pleat.
+const ifOnPath = "! command -v pleat >/dev/null || "
+
+func hookLine(program string, agent Agent) string {
+	line := shell.Quote(filepath.ToSlash(program)) + " hook " + string(agent)
+	if !filepath.IsAbs(program) {
+		return ifOnPath + line
+	}
+	return line
+}
+
 func (h hookPart) path() string { return h.file }
 
 // find returns the path of the last handler that calls pleat's hook: one that
 // Install wrote or, with byHand, one without an absolute path.
 func (h hookPart) find(doc *jsonDoc, byHand bool) (path []string) {
 	for i, group := range itemsOf(doc.at("hooks", h.event)) {
+		if (decode[string](group.Find("/matcher")) == mcpTools) != (h.matcher == mcpTools) {
+			continue
+		}
 		for j, handler := range itemsOf(group.Find("/hooks")) {
-			words := shell.Plain(decode[string](handler.Find("/command")))
-			if len(words) == 3 && words[1] == "hook" && words[2] == string(h.agent) && filepath.IsAbs(words[0]) != byHand &&
+			command, shared := strings.CutPrefix(decode[string](handler.Find("/command")), ifOnPath)
+			words := shell.Plain(command)
+			if len(words) == 3 && words[1] == "hook" && words[2] == string(h.agent) && (shared || filepath.IsAbs(words[0])) != byHand &&
 				(strings.HasPrefix(shell.Name(words[0]), "pleat") || shell.Name(words[0]) == shell.Name(h.binary)) {
 				path = []string{"hooks", h.event, strconv.Itoa(i), "hooks", strconv.Itoa(j)}
 			}
@@ -126,7 +144,7 @@ func (h hookPart) find(doc *jsonDoc, byHand bool) (path []string) {
 
 func (h hookPart) add(d *draft) error {
 	const seconds = 20
-	handler := hookCommand{Type: "command", Command: shell.Quote(filepath.ToSlash(h.binary)) + " hook " + string(h.agent), Timeout: seconds}
+	handler := hookCommand{Type: "command", Command: hookLine(h.binary, h.agent), Timeout: seconds}
 	if h.agent == Gemini {
 		handler.Name, handler.Timeout = "pleat", seconds*1000
 	}

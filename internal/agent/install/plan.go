@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -17,7 +18,9 @@ import (
 // blanks lists what was there, but empty, before pleat put something in it: a
 // folder or file by its path, and a JSON object or array by "path#/pointer". The
 // value is the white space that it held. Uninstall keeps these, and removes
-// anything else that it leaves empty. Most installs need no such record.
+// anything else that it leaves empty. The same record holds the settings that
+// pleat replaced and the rules that it added, under "path#" and a word for each.
+// Most installs need no record.
 type blanks map[string]string
 
 // blanksFile is the stored form of blanks.
@@ -35,6 +38,8 @@ type Plan struct {
 	drafts []*draft
 	blanks blanks
 	record *draft
+	// again makes the same plan from the files as they are now.
+	again func() (*Plan, error)
 }
 
 // A Change is what a plan does to one file.
@@ -60,6 +65,14 @@ func newPlan(t Target) (*Plan, error) {
 	plan := &Plan{target: t, blanks: blanks{}, record: record}
 	maps.Copy(plan.blanks, stored.Blanks)
 	return plan, nil
+}
+
+// record returns a copy of the record, which is empty if that cannot be read.
+func (t Target) record() blanks {
+	if plan, err := newPlan(t); err == nil {
+		return plan.blanks
+	}
+	return blanks{}
 }
 
 func (p *Plan) draft(path string) (*draft, error) {
@@ -150,23 +163,52 @@ func (p *Plan) Changes() []Change {
 }
 
 // Apply makes the changes, each atomically. If one fails, it takes back the others.
+// If a running agent has saved one of the files, it starts again from that save.
 func (p *Plan) Apply() error {
+	const tries = 5
+	for try := 1; ; try++ {
+		err := p.apply()
+		if !errors.Is(err, errSaved) || try == tries {
+			return err
+		}
+		fresh, err := p.again()
+		if err != nil {
+			return err
+		}
+		*p = *fresh
+	}
+}
+
+func (p *Plan) apply() error {
 	modeOf := func(d *draft) fs.FileMode {
-		if p.target.Project != "" && d != p.record {
+		if p.target.Project != "" && d != p.record && !d.isLauncher {
 			return 0o644
 		}
 		return 0o600
 	}
 	changed := slices.DeleteFunc(append(slices.Clone(p.drafts), p.record), func(d *draft) bool { return !d.changed() })
+	// A running agent must never find a setting that names a missing launcher.
+	turn := func(d *draft) int {
+		if !d.isLauncher {
+			return 0
+		} else if d.exists {
+			return -1
+		}
+		return 1
+	}
+	slices.SortStableFunc(changed, func(a, b *draft) int { return turn(a) - turn(b) })
 	defer p.removeEmptyFolders(changed)
 	for i, d := range changed {
-		if err := d.write(d.text, d.exists, modeOf(d)); err != nil {
+		if err := d.write(d.old(), d.new(), modeOf(d)); err != nil {
 			var undoErr error
-			for _, done := range changed[:i] {
-				undoErr = cmp.Or(undoErr, done.write(done.before, done.existed, modeOf(done)))
+			for _, done := range slices.Backward(changed[:i]) {
+				undoErr = cmp.Or(undoErr, done.write(done.new(), done.old(), modeOf(done)))
 			}
 			if undoErr != nil {
-				return fmt.Errorf("cannot write %s: %w, nor take back the other changes: %w; run pleat doctor", d.path, err, undoErr)
+				return fmt.Errorf("cannot write %s: %s, nor take back the other changes: %s; run pleat doctor", d.path, err.Error(), undoErr.Error())
+			}
+			if errors.Is(err, errSaved) {
+				return fmt.Errorf("nothing was changed in %s, because %w; close the agent and try again", d.path, err)
 			}
 			return fmt.Errorf("nothing was changed, because %s cannot be written: %w; check its folder's permissions", d.path, err)
 		}

@@ -36,7 +36,11 @@ func (f filePart) remove(d *draft) error {
 type blockPart struct {
 	file  string
 	agent Agent
+	text  string
 }
+
+// codexReads is how much of a project's AGENTS.md Codex reads.
+const codexReads = 32 << 10
 
 func (b blockPart) path() string { return b.file }
 
@@ -62,11 +66,16 @@ func (b blockPart) add(d *draft) error {
 		return err
 	}
 	first, last := b.marks()
-	block := strings.ReplaceAll(first+"\n"+instructions+last, "\n", d.newline())
+	block := strings.ReplaceAll(first+"\n"+b.text+last, "\n", d.newline())
 	if start < 0 {
 		d.appendBlock(block)
 	} else {
 		d.text = d.text[:start] + block + d.text[end:]
+	}
+	if start, end, _ := b.find(d.text); b.agent == Codex && len(d.mark)+end > codexReads {
+		d.cutBlock(start, end)
+		d.prependBlock(block)
+		d.notes = append(d.notes, fmt.Sprintf("Codex reads only the first 32 KiB of %s, so pleat's lines are at its top.", d.path))
 	}
 	return nil
 }
@@ -92,7 +101,16 @@ func (d *draft) appendBlock(block string) {
 	}
 }
 
-// cutBlock undoes appendBlock, wherever the block has moved since.
+// prependBlock puts block and an empty line in front.
+func (d *draft) prependBlock(block string) {
+	if nl := d.newline(); d.text == "" {
+		d.text = block + nl
+	} else {
+		d.text = block + nl + nl + d.text
+	}
+}
+
+// cutBlock undoes appendBlock or prependBlock, wherever the block has moved since.
 func (d *draft) cutBlock(start, end int) {
 	above, below := d.text[:start], d.text[end:]
 	nl := "\n"

@@ -85,7 +85,7 @@ func (t tomlServerPart) add(d *draft) error {
 		return err
 	case found == nil:
 		d.appendBlock(strings.Join([]string{"[mcp_servers.pleat]", "command = " + command, `args = ["mcp"]`, forwarded}, d.newline()))
-	case !isOurs(found.argv()):
+	case !isOurs(found.argv(), t.binary):
 		d.noteForeignServer()
 	case found.Command != t.binary:
 		d.text = d.text[:found.valueAt] + command + d.text[found.valueAt+found.valueLen:]
@@ -100,7 +100,7 @@ func (t tomlServerPart) remove(d *draft) error {
 	found, err := findTOMLServer(d.text)
 	switch {
 	case err != nil || found == nil:
-	case !isOurs(found.argv()) || found.own:
+	case !isOurs(found.argv(), t.binary) || found.own:
 		d.noteForeignServer()
 	default:
 		d.cutBlock(found.start, found.end)

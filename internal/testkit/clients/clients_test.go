@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// instructions is a phrase of what pleat install tells an agent.
+// instructions is a phrase of what pleat install --no-shell tells an agent.
 const instructions = "other noisy commands as `pleat wrap"
 
 func command(tool, line string) call {
@@ -61,29 +61,33 @@ func TestTypeScriptSDK(t *testing.T) {
 }
 
 func TestOpenCode(t *testing.T) {
-	u := newUser(t, "opencode-linux-*/bin/opencode")
-	// OpenCode stops reading when a command exits, which on a busy machine loses the end of its output.
-	u.write(filepath.Join(u.project, "patient.sh"), `sh job.sh 1
+	poll := openCode.shell("seq 100; sleep 2") // OpenCode stops reading when a command exits
+	s := openCode.newSession(t, openCode.shell("make test"), expansion(openCode.expandTool),
+		openCode.shell("pleat expand-ref REF --lines 1-1500 --budget 12000; sleep 2"), poll, poll, openCode.shell("echo $0; sleep 2"))
+	s.env = append(s.env, "PLEAT_LIVE_DELAY=10m")
+	s.run("pleat", "install", "opencode")
+
+	request, results := s.work(6)
+	s.expect(request, "Shell: bash")
+	s.expect(results[1], "1500:"+hidden)
+	s.expect(results[2], "750:step 750 of", "!tokens folded")
+	s.expect(results[4], "[pleat:unchanged exit 0")
+	s.expect(results[5], "/bin/bash")
+}
+
+func TestOpenCodeWithoutTheShellEntry(t *testing.T) {
+	s := openCode.newSession(t, openCode.shell("sh patient.sh"))
+	// On a busy machine, OpenCode loses the end of an output unless the command waits.
+	s.write(filepath.Join(s.project, "patient.sh"), `sh job.sh 1
 until grep -rqs 'step 6000 of the job' "$HOME/.local/share/opencode/tool-output"; do sleep 0.1; done
 exit 1`)
-	poll := command("bash", "seq 100; sleep 2")
-	m := u.newModel(openAIChat, command("bash", "sh patient.sh"), expansion("pleat_expand_ref"),
-		command("bash", "pleat expand-ref REF --lines 1-1500 --budget 12000; sleep 2"), poll, poll)
-	config := filepath.Join(u.home, ".config", "opencode")
-	u.write(filepath.Join(config, "opencode.json"), `{"model": "scripted/m", "provider": {"scripted": {
-		"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "`+m.url+`"}, "models": {"m": {}}}}}`)
-	u.env = append(u.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true")
-	u.run("pleat", "install", "opencode")
-	u.run(u.client, "run", "build it")
+	s.run("pleat", "install", "opencode", "--no-shell")
 
-	request, results := u.seen(m, 5)
-	u.expect(request, instructions)
-	u.expect(results[0], cause, "!"+hidden, "!truncated")
-	u.expectWhole(results[0], "1")
-	u.expect(results[1], "1500:"+hidden)
-	u.expect(results[2], "750:step 750 of", "!tokens folded")
-	u.expect(results[4], "[pleat:unchanged exit 0")
-	u.run("pleat", "doctor")
+	request, results := s.work(1)
+	s.expect(request, instructions)
+	s.expect(results[0], cause, "exit status 1", "!"+hidden, "!truncated")
+	s.expectWhole(results[0], "1")
+	s.run("pleat", "doctor")
 }
 
 // The plugin is driven directly here, for what a short conversation does not reach.
@@ -91,79 +95,46 @@ func TestOpenCodePlugin(t *testing.T) {
 	u := newUser(t, "opencode-ai")
 	u.run("pleat", "install", "opencode", "--project")
 	u.run("cp", ".opencode/plugins/pleat.js", "working.mjs")
-	u.run("sh", "-c", `sed 's|/pleat"|/moved"|' working.mjs >broken.mjs`)
+	u.run("sh", "-c", `sed 's|"pleat"|"moved"|' working.mjs >broken.mjs`)
 	script, _ := filepath.Abs("testdata/plugin.mjs")
 	u.expect(u.run("node", script, "working.mjs"), "whole pointer whole")
 	u.expect(u.run("node", script, "broken.mjs"), "whole whole whole")
-}
-
-func TestClaudeCode(t *testing.T) {
-	u := newUser(t, "@anthropic-ai/claude-code-linux-*/claude")
-	m := u.newModel(anthropicMessages, command("Bash", "sh job.sh 0"), expansion("mcp__pleat__expand_ref"),
-		command("Bash", "make test"), command("Bash", "make check"), command("Bash", "make build"),
-		command("Bash", "seq 100"), command("Bash", "seq 100"), command("Bash", "pleat wrap -- sh many.sh"))
-	u.write(filepath.Join(u.project, "Makefile"), "test:\n\t@sh job.sh 1\ncheck build:\n\t@echo ran $@\n")
-	u.write(filepath.Join(u.project, "many.sh"), `seq 4000 | tr 0-9 g-p | sed 's/.*/--- FAIL: Test& (0.00s)/'; exit 1`)
-	u.write(filepath.Join(u.home, ".claude", "settings.json"), `{"permissions": {
-		"allow": ["Bash(sh *)", "Bash(seq *)", "Bash(make *)", "Bash(pleat wrap -- make test)", "Bash(pleat wrap -- make check)", "Bash(pleat wrap -- sh many.sh)", "mcp__pleat"],
-		"deny": ["Bash(make check)"]}}`)
-	u.env = append(u.env, "ANTHROPIC_BASE_URL="+m.url, "ANTHROPIC_API_KEY=unused", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
-	u.run("pleat", "install", "claude", "--rewrite")
-	u.run(u.client, "--permission-mode", "default", "-p", "build it")
-
-	request, results := u.seen(m, 8)
-	u.expect(request, instructions)
-	u.expect(results[0], "step 6000 of", "!"+hidden, "!persisted")
-	u.expectWhole(results[0], "0")
-	u.expect(results[1], "1500:"+hidden)
-	u.expect(results[2], "Exit code 2", cause, "expand-ref", "!truncated")
-	u.expect(results[3], "denied", "!ran check")
-	u.expect(results[4], "ran build")
-	u.expect(results[6], "[pleat:unchanged exit 0")
-	u.expect(results[7], "Exit code 1", "expand-ref", "!truncated")
-	u.run("pleat", "doctor")
-	u.expect(u.run("pleat", "uninstall", "claude"), ".claude.json", "!left as it is")
+	u.expect(u.run("pleat", "doctor"), "a failing command came back folded")
 }
 
 func TestGeminiCLI(t *testing.T) {
-	u := newUser(t, "@google/gemini-cli/bundle/gemini.js")
-	m := u.newModel(geminiContent, command("run_shell_command", "sh job.sh 3"), expansion("mcp_pleat_expand_ref"))
-	u.write(filepath.Join(u.home, ".gemini", "settings.json"),
-		`{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false}}`)
-	u.env = append(u.env, "GOOGLE_GEMINI_BASE_URL="+m.url, "GEMINI_API_KEY=unused", "GEMINI_CLI_TRUST_WORKSPACE=true")
-	u.run("pleat", "install", "gemini", "--result-hook")
-	u.run("node", u.client, "--model", "gemini-2.5-flash", "--yolo", "--prompt", "build it")
+	s := gemini.newSession(t, gemini.shell("make test"), expansion(gemini.expandTool), gemini.shell("pleat expand-ref REF --lines 1500"),
+		gemini.shell("pleat wrap -- make denied"), gemini.shell("pleat expand-ref REF --lines 1; ./unlisted"))
+	s.run("pleat", "install", "gemini", "--allow-expand")
 
-	request, results := u.seen(m, 2)
-	u.expect(request, instructions)
-	u.expect(results[0], "did run", cause, "Exit Code: 3", "</untrusted_context>", "!"+hidden)
-	u.expectWhole(results[0], "3")
-	u.expect(results[1], "1500:"+hidden)
+	_, results := s.work(5)
+	s.expect(results[0], "output:<untrusted_context", cause, "</untrusted_context>")
+	s.expect(results[1], "1500:"+hidden)
+	s.expect(results[2], "1500:"+hidden)
+	s.expect(results[3], "denied by policy")
+	s.expect(results[4], "denied by policy")
 }
 
-func TestCodex(t *testing.T) {
-	u := newUser(t, "@openai/codex-linux-*/vendor/*/bin/codex")
-	m := u.newModel(openAIResponses, call{"exec_command", `{"cmd":"pleat wrap -- sh job.sh 3","login":false}`}, expansion("mcp__pleat.expand_ref"),
-		call{"exec_command", `{"cmd":"sh job.sh 3"}`}, call{"exec_command", `{"cmd":"seq 1800"}`})
-	u.write(filepath.Join(u.home, ".codex", "config.toml"), `model = "scripted"
-model_provider = "scripted"
-check_for_update_on_startup = false
-analytics.enabled = false
-features.plugins = false
+func TestGeminiCLIThatMayNotReadFiles(t *testing.T) {
+	s := gemini.newSession(t, gemini.shell("make test"))
+	s.write(filepath.Join(s.home, ".gemini", "policies", "reads.toml"), "[[rule]]\ntoolName = 'read_file'\ndecision = 'deny'\npriority = 100\n")
+	s.run("pleat", "install", "gemini")
 
-[model_providers.scripted]
-name = "scripted"
-base_url = "`+m.url+`"
-`)
-	u.env = append(u.env, "PLEAT_STASH_DIR="+t.TempDir(), "PLEAT_DISCLOSE_THRESHOLD=2000")
-	u.run("pleat", "install", "codex", "--result-hook")
-	u.run(u.client, "exec", "--skip-git-repo-check", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust", "build it")
+	_, results := s.work(1)
+	s.expect(results[0], "did run", cause, "Exit Code: 2", "!"+hidden)
+}
 
-	request, results := u.seen(m, 4)
-	u.expect(request, instructions)
-	u.expect(results[0], "code 3", cause, "!"+hidden, "!status is unknown")
-	u.expectWhole(results[0], "3")
-	u.expect(results[1], "1500:"+hidden)
-	u.expect(results[2], "code 3", "truncated", "!complete output")
-	u.expect(results[3], "status is unknown", "expand-ref")
+func TestCopilotCLI(t *testing.T) {
+	background := call{"bash", `{"command":"make test","description":"a step","mode":"async"}`}
+	s := copilot.newSession(t, background, call{"read_bash", `{"shellId":"0","delay":60}`}, expansion(copilot.expandTool), copilot.shell("pleat expand-ref REF --lines 1500"), copilot.shell("make env"))
+	s.run("sh", "-c", `printf 'env:\n\t@env|grep -i copilot\n' >>Makefile`)
+	s.run("pleat", "install", "copilot", "--project")
+	s.env = append(s.env, "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true", "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP=true")
+	s.run("git", "init", "-q")
+
+	request, results := s.work(5)
+	s.Logf("%q", results)
+	s.expect(request, plainInstructions)
+	s.expect(results[1], cause, "exit code 2", "!complete output", "!"+hidden)
+	s.expect(results[2], "1500:"+hidden)
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -57,10 +58,14 @@ func rerunIsolated() error {
 	if err != nil {
 		return err
 	}
+	path := bin + ":" + filepath.Dir(node) + ":/usr/bin:/bin"
+	if zsh, err := exec.LookPath("zsh"); err == nil {
+		path += ":" + filepath.Dir(zsh)
+	}
 	cmd := exec.Command("unshare", append([]string{"--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"}, os.Args...)...)
 	cmd.Env = []string{
 		clientsVariable + "=" + os.Getenv(clientsVariable), binVariable + "=" + bin,
-		"PATH=" + bin + ":" + filepath.Dir(node) + ":/usr/bin:/bin", "TMPDIR=" + temp,
+		"PATH=" + path, "TMPDIR=" + temp,
 	}
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	return cmd.Run()
@@ -96,7 +101,7 @@ func newUser(t *testing.T, pattern string) *user {
 		t.Skip(`the real clients are not installed; run: eval "$(scripts/clients.sh)"`)
 	}
 	found, _ := filepath.Glob(filepath.Join(os.Getenv(clientsVariable), "node_modules", pattern))
-	if len(found) == 0 && (strings.HasPrefix(pattern, "opencode") || strings.HasPrefix(pattern, "@modelcontextprotocol")) {
+	if len(found) == 0 && (regexp.MustCompile("^(opencode|@modelcontextprotocol|@anthropic-ai)").MatchString(pattern)) {
 		t.Fatalf("%s is missing; run scripts/clients.sh", pattern)
 	} else if len(found) == 0 {
 		t.Skip("this client is not installed; run: scripts/clients.sh --all")
@@ -116,6 +121,19 @@ const (
 	// hidden is line 1500 of the job, which no preview shows.
 	hidden = "step 1500 of the job"
 )
+
+// inEachShell runs test with the path of bash, and of zsh.
+func inEachShell(t *testing.T, test func(t *testing.T, shell string)) {
+	for _, name := range []string{"bash", "zsh"} {
+		t.Run(name, func(t *testing.T) {
+			path, err := exec.LookPath(name)
+			if err != nil {
+				t.Skip(err)
+			}
+			test(t, path)
+		})
+	}
+}
 
 func (u *user) write(path, text string) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
