@@ -7,6 +7,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/rank"
+	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
@@ -15,7 +17,7 @@ import (
 // that a collision has lengthened.
 const placeholderRef = "0a1b2c3d4e5f6a"
 
-const queries = ` --lines A-B | --grep PAT | --prompt "q1, q2"`
+const queries = " --lines A-B | --grep PAT | --prompt Q"
 
 // Under these limits the usual banner would crowd out the output.
 const (
@@ -24,22 +26,27 @@ const (
 )
 
 // print returns the whole display of p.
-func (f *folder) print(p plan, ref string) string {
+func (j *job) print(p plan, ref string) string {
 	name := p.name
-	if f.Mode != Task && p.label != Binary {
-		name += "·" + string(f.Mode)
+	if j.Mode != Task && p.label != Binary {
+		name += "·" + string(j.Mode)
 	}
 	notes, how := p.notes, queries
-	if p.label == Binary {
+	switch isTerse := !(rank.Size{Tokens: terseTokens, Bytes: terseBytes}).Fits(j.limits()[scan.Log]); {
+	case p.label == Binary:
 		how = " --raw"
-	} else {
-		folded := max(0, f.size-tokens.Estimate(p.body))
-		notes = append([]string{fmt.Sprintf("%s of %s tokens folded", folded, f.size)}, notes...)
+	case isTerse || j.rerun != nil && len(j.rerun.unchanged) > 0:
+		how = ""
+	case p.listsMore:
+		how = " --failures |" + queries
+	case len(notes) == 0:
+		folded := j.size.Tokens - tokens.Estimate(p.body)
+		for _, span := range j.seen() {
+			folded -= tokens.Estimate(j.doc.Slice(span))
+		}
+		notes = []string{fmt.Sprintf("%s of %s tokens folded", max(0, folded), j.size.Tokens)}
 	}
-	if f.MaxBytes > 0 && f.MaxBytes < terseBytes || f.Threshold < terseTokens {
-		notes, how = p.notes, ""
-	}
-	return p.body + banner(f.original, f.source.Partial, name, notes, ref, how)
+	return p.body + banner(j.original, j.source.Partial, name, notes, ref, how)
 }
 
 // Banner returns the line that tells a reader, who has been shown an original
@@ -64,11 +71,11 @@ func banner(original Original, partial, name string, notes []string, ref, how st
 
 // maskedNote follows an output that is shown whole. A reader who writes that
 // text back must know that it is not what the command printed.
-func (f *folder) maskedNote() string {
-	if f.original.masked == 0 {
+func (j *job) maskedNote() string {
+	if j.original.masked == 0 {
 		return ""
 	}
-	return "[pleat: " + maskedCount(f.original.masked) + "]\n"
+	return "[pleat: " + maskedCount(j.original.masked) + "]\n"
 }
 
 func maskedCount(n int) string { return render.Counted(n, "values") + " masked" }

@@ -9,10 +9,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/scan/tools"
+	"github.com/pleat/pleat/internal/rank"
+	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -50,6 +53,12 @@ type Display struct {
 	Masked      int    `json:"redactions"`
 	Dropped     int64  `json:"dropped_bytes"`
 
+	// Failures counts the failed tests, findings and errors, and Causes groups them. HiddenCauses
+	// are those that the display had no room for. All are 0 for an output that was too small to read.
+	Failures     int `json:"failures,omitempty"`
+	Causes       int `json:"causes,omitempty"`
+	HiddenCauses int `json:"hidden_causes,omitempty"`
+
 	// Problems are faults that did not stop the fold: a bad rule, a full disk.
 	Problems []error `json:"-"`
 }
@@ -58,86 +67,96 @@ type Display struct {
 // the display is then the whole redacted output. Anything that it omits is in
 // stash before it returns.
 func Fold(original Original, source Source, stash Stash, options Options) Display {
-	f := folder{original: original, source: source, Options: options, doc: lines.New(original.data)}
-	f.source.Seen = max(0, min(source.Seen, len(original.data)))
-	f.Mode = cmp.Or(f.Mode, Task)
-	f.Threshold = cmp.Or(f.Budget, f.Threshold, defaultThreshold)
-	f.size = tokens.Estimate(f.doc.Content())
-	f.rules, f.problems = tools.LoadRules(f.RuleDirs...)
-	f.ref = sync.OnceValues(func() (cas.Ref, error) {
+	j := job{original: original, source: source, Options: options, doc: lines.New(original.data)}
+	j.source.Seen = max(0, min(source.Seen, len(original.data)))
+	j.Mode = cmp.Or(j.Mode, Task)
+	j.size = rank.SizeOf(j.doc.Content())
+	j.size.Lines = j.doc.Len()
+	j.ref = sync.OnceValues(func() (cas.Ref, error) {
 		if stash == nil {
 			return cas.Ref{}, errors.New("there is no stash")
 		}
 		return stash(original.data)
 	})
-	if f.oversized() {
+	if j.isOverEveryLimit() {
 		// It will be stashed in any case, so hash and write while the preview is made.
 		var stashing sync.WaitGroup
 		defer stashing.Wait()
-		stashing.Go(func() { _, _ = f.ref() })
+		stashing.Go(func() { _, _ = j.ref() })
 	}
-	d := f.display()
-	d.Lines, d.Bytes, d.Masked, d.Dropped = f.doc.Len(), len(original.data), original.masked, original.dropped
-	d.TokensIn, d.TokensShown = f.size, tokens.Estimate(d.Text)
-	d.Problems = f.problems
+	d := j.display()
+	d.Lines, d.Bytes, d.Masked, d.Dropped = j.doc.Len(), len(original.data), original.masked, original.dropped
+	d.TokensIn, d.TokensShown = j.size.Tokens, tokens.Estimate(d.Text)
+	if d.Problems = j.problems; j.report != nil {
+		d.Failures, d.Causes = len(j.report.Failures), len(j.report.Causes)
+	}
 	if d.Omitted == nil {
 		d.Omitted = []Omission{}
 	}
 	return d
 }
 
-// A folder holds one fold under way.
-type folder struct {
+// A job is one fold under way.
+type job struct {
 	Options
 	original Original
 	source   Source
 	doc      *lines.Doc
-	size     Tokens
-	rules    *tools.Rules
+	size     rank.Size
+	report   *scan.Report
+	rerun    *rerun
 	ref      func() (cas.Ref, error)
 	problems []error
 }
 
-func (f *folder) oversized() bool {
-	if f.Whole {
-		return false
-	}
-	return f.size > f.Threshold || f.MaxBytes > 0 && len(f.doc.Content())+len(f.maskedNote()) > f.MaxBytes
+// fits reports whether the output can be shown whole within limit.
+func (j *job) fits(limit rank.Size) bool {
+	size := j.size
+	size.Bytes += len(j.maskedNote())
+	return j.Whole || size.Fits(limit)
 }
 
-func (f *folder) display() (d Display) {
+func (j *job) isOverEveryLimit() bool {
+	limits := j.limits()
+	return !slices.ContainsFunc(limits[:], j.fits)
+}
+
+func (j *job) display() (d Display) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			f.problems = append(f.problems, fmt.Errorf("showing the whole output after an internal fault: %v", fault))
-			d = f.whole(Fallback)
+			j.problems = append(j.problems, fmt.Errorf("showing the whole output after an internal fault: %v", fault))
+			d = j.whole(Fallback)
 		}
 	}()
-	p, ok := f.plan()
+	p, ok := j.plan()
 	if !ok {
-		return f.whole(Passthrough)
+		return j.whole(Passthrough)
 	}
 	// The guard comes first, so that a display that is not used stashes nothing.
-	if text := f.print(p, placeholderRef); len(text) > len(f.original.data) || tokens.Estimate(text) > f.size && !f.oversized() {
-		return f.whole(Inflated)
+	if text := j.print(p, placeholderRef); len(text) > len(j.original.data) || tokens.Estimate(text) > j.size.Tokens && !p.needed {
+		return j.whole(Inflated)
 	}
-	ref, err := f.ref()
+	ref, err := j.ref()
 	if err != nil {
-		f.problems = append(f.problems, fmt.Errorf("showing the whole output, which could not be stashed: %w", err))
-		return f.whole(Fallback)
+		j.problems = append(j.problems, fmt.Errorf("showing the whole output, which could not be stashed: %w", err))
+		return j.whole(Fallback)
 	}
-	return Display{Text: f.print(p, ref.String()), Ref: ref, Label: p.label, Compactor: p.name, Omitted: p.gaps}
+	return Display{Text: j.print(p, ref.String()), Ref: ref, Label: p.label, Compactor: p.name, Omitted: p.gaps, HiddenCauses: p.hiddenCauses}
 }
 
-func (f *folder) whole(label Label) Display {
-	d := Display{Label: label, Text: string(f.original.data[f.source.Seen:])}
-	if f.source.Seen == 0 && len(f.doc.Content()) < len(d.Text) {
-		d.Text = f.doc.Content() // decoded from UTF-16
+func (j *job) whole(label Label) Display {
+	d := Display{Label: label, Text: string(j.original.data[j.source.Seen:])}
+	if j.source.Seen == 0 && len(j.doc.Content()) < len(d.Text) {
+		d.Text = j.doc.Content() // decoded from UTF-16
 	}
-	if note := f.maskedNote(); note != "" {
+	if note := j.maskedNote(); note != "" {
 		d.Text = endLine(d.Text) + note
 	}
-	if len(f.original.data) > 0 && (f.AlwaysStash || f.oversized()) {
-		d.Ref, _ = f.ref() // the display is whole, so a failure loses nothing
+	if len(j.original.data) > 0 && (j.AlwaysStash || j.source.Partial != "" || j.isOverEveryLimit()) {
+		d.Ref, _ = j.ref() // the display is whole, so a failure loses nothing
+	}
+	if j.source.Partial != "" && !d.Ref.IsZero() {
+		d.Text = endLine(strings.TrimSuffix(d.Text, j.maskedNote())) + banner(j.original, j.source.Partial, "whole", nil, d.Ref.String(), "")
 	}
 	return d
 }

@@ -9,7 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/internal/scan/tools"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 func TestStashFaultShowsTheRedactedOriginal(t *testing.T) {
@@ -22,9 +23,9 @@ func TestStashFaultShowsTheRedactedOriginal(t *testing.T) {
 	}
 }
 
-func TestCompactorPanicLosesNothing(t *testing.T) {
-	runCompactor = func(tools.Input) tools.Result { panic("boom") }
-	defer func() { runCompactor = tools.Run }()
+func TestReaderPanicLosesNothing(t *testing.T) {
+	readReport = func(*lines.Doc, scan.Run) *scan.Report { panic("boom") }
+	defer func() { readReport = scan.Read }()
 	output := repeat(300, "line %d")
 	if d := foldText(t, output, 1, Options{}); d.Text != output || len(d.Problems) != 1 {
 		t.Errorf("got %s with problems %v", d.Label, d.Problems)

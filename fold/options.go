@@ -40,6 +40,9 @@ type Source struct {
 	Seen int
 	// Shown are further lines that the reader has. A display that omits anything leaves these out too.
 	Shown []Span
+	// Previous is what the same command printed when the reader last saw its causes of failure.
+	// The display then leads with what changed, and gives each unchanged cause one line.
+	Previous []byte
 	// Partial says why this is not all that the command printed, such as "still running".
 	// The banner gives that reason, and does not call the output complete.
 	Partial string
@@ -66,8 +69,6 @@ type Options struct {
 	// AlwaysStash keeps the original even when the display omits nothing.
 	AlwaysStash bool
 }
-
-const defaultThreshold Tokens = 5000
 
 // A Mode says what the reader wants from a display.
 type Mode string

@@ -2,230 +2,400 @@ package fold
 
 import (
 	"cmp"
-	"fmt"
+	"math"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/pleat/pleat/internal/rank"
+	"github.com/pleat/pleat/internal/rank/clues"
 	"github.com/pleat/pleat/internal/scan"
-	"github.com/pleat/pleat/internal/scan/tools"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
-	"github.com/pleat/pleat/internal/text/tokens"
 )
 
-// The sizes of a preview, banner included. The CI log benchmark chose the one
-// for failures; the others are guesses.
-const (
-	successBudget Tokens = 300
-	noisyBudget   Tokens = 700 // a success that printed errors
-	dataBudget    Tokens = 1000
-	failureBudget Tokens = 1500
-	bannerCost    Tokens = 55
-)
-
-// lineWidth keeps a long error message whole and a minified file out.
-const lineWidth = 360
-
-// A previewer chooses the lines of an output that is too large to show.
-type previewer struct {
-	*folder
-	in      tools.Input
-	noise   tools.Result
-	isNoise func(n int) bool
-	clues   []scan.Clue
-	pytest  func() pytestRun
+// A logView chooses from a log, or from any other text that is too large and has no outline.
+type logView struct {
+	*job
+	unit   unit
+	causes causeView
+	// omitted are noise and repeats, and rest the unit's other lines.
+	omitted []render.Omission
+	rest    []lines.Span
+	// A preview aims at target. Failures may grow it to limit, and causes that would otherwise be hidden to ceiling.
+	target, limit, ceiling rank.Size
 }
 
-// preview plans the largest preview that the limits allow.
-func (f *folder) preview(in tools.Input, noise tools.Result) plan {
-	v := previewer{folder: f, in: in, noise: noise, isNoise: covering(noise.Omitted)}
-	v.pytest = sync.OnceValue(func() pytestRun { return readPytest(f.doc, in.Failures) })
-	budget, ceiling := v.budgets()
-	if noise.Summarise == nil {
-		v.clues = v.findClues()
+// chooseFromLog shows all but noise and repeats if that is small enough, and otherwise a preview.
+func (j *job) chooseFromLog(u unit, limit, room rank.Size) selection {
+	v := logView{job: j, unit: u}
+	var spans []lines.Span
+	var s selection
+	for _, part := range u.parts {
+		spans = append(spans, part.Span)
+		s.omit(part.Name, part.Surplus)
 	}
-	for hardLimit := max(f.Threshold, bannerCost); ; {
-		p := v.within(budget-bannerCost, ceiling-bannerCost)
-		text := f.print(p, placeholderRef)
-		size := tokens.Estimate(text)
-		if size <= hardLimit && (f.MaxBytes == 0 || len(text) <= f.MaxBytes) || ceiling <= 0 {
-			return p
-		}
-		shrunk := min(ceiling, size, hardLimit) * 9 / 10
-		if f.MaxBytes > 0 && len(text) > f.MaxBytes {
-			shrunk = min(shrunk, Tokens(int(size)*f.MaxBytes/len(text)))
-		}
-		budget, ceiling = min(budget, shrunk), shrunk
+	v.causes = j.causesIn(lines.Covering(spans))
+	unchanged := j.rerun.setAside(&v.causes)
+	v.omitted = slices.Concat(s.omitted, unchanged)
+	if !j.NoCompact {
+		v.causes.setEchoesAside()
+		v.omitted = append(v.omitted, v.causes.repeats()...)
 	}
+	v.rest = lines.Complement(append(lines.Complement(spans, j.doc.All()), render.Spans(v.omitted)...), j.doc.All())
+	v.limit = limit.Min(u.limit.Minus(bannerSize))
+	v.target, v.ceiling = j.budget(v.usualBudget()).Min(v.limit), v.limit
+	if u.role == scan.Log {
+		v.ceiling = j.causesLimit(u.limit).Minus(bannerSize).Min(room)
+	}
+	preface := j.rerun.preface(v.ceiling.Times(0.5))
+	taken := rank.SizeOf(strings.Join(preface, "\n"))
+	v.limit, v.ceiling = v.limit.Minus(taken), v.ceiling.Minus(taken)
+
+	overflowed := !u.size.Fits(limit) || j.report.IsJob() && !j.fits(limit)
+	view, whole := v.compacted(overflowed)
+	if !whole {
+		view = v.preview()
+	}
+	if u.role != scan.Log {
+		v.showOpening(view.page, j.opening(u.size, limit))
+	}
+	v.settleNotes(view)
+	view.noteEchoes()
+	chosen := selectionOf(view.page)
+	chosen.shown = j.rerun.withoutKnown(v.withoutBlankEdges(chosen.shown), view)
+	chosen.Notes, chosen.unnamed, chosen.preface = view.notes, view.unnamed, preface
+	chosen.omitted, chosen.name, chosen.nameLines = v.labels(s.omitted), cmp.Or(s.name, u.parts[0].Name), s.nameLines
+	chosen.overflowed, chosen.folded = overflowed, !whole || len(unchanged) > 0
+	chosen.hidden, chosen.hiddenCauses = view.hidden()
+	return chosen
 }
 
-// budgets returns the usual size of this preview, and the size to which
-// further distinct failures may grow it.
-func (v previewer) budgets() (budget, ceiling Tokens) {
-	if v.Budget > 0 {
-		return v.Budget, v.Budget
-	}
-	worst, exit := v.in.Failures.Worst(), v.source.Exit
-	grows := false
+// labels says what the omitted lines hold, where noise does not.
+func (v logView) labels(noise []render.Omission) []render.Omission {
+	repeats := v.omitted[len(noise):]
+	return append(render.Without(noise, render.Spans(repeats)), repeats...)
+}
+
+func (v logView) usualBudget() Tokens {
+	exit := v.source.Exit
+	failed := exit != nil && *exit != 0 || slices.ContainsFunc(v.causes.causes, func(c scan.Cause) bool {
+		return exit == nil || c.IsStructured() || c.Failures[0].Crashed()
+	})
 	switch {
-	case v.noise.Summarise != nil, v.isSource(), v.Mode == Entropy:
-		budget = dataBudget
-	case exit != nil && *exit != 0, worst >= scan.Failed, exit == nil && worst.IsFailure():
-		budget, grows = failureBudget, v.Mode != Aggressive
-	case worst.IsFailure():
-		budget = noisyBudget
-	case exit == nil:
-		budget = dataBudget
-	default:
-		budget = successBudget
-	}
-	budget = min(v.Mode.scale(budget), v.Threshold)
-	if grows {
-		// Files have a high threshold so that they can be read, not to fit more errors.
-		return budget, max(budget, min(v.Threshold, defaultThreshold))
-	}
-	return budget, budget
-}
-
-func (v previewer) isSource() bool { return tools.IsSource(v.in) }
-
-func (v previewer) findClues() []scan.Clue {
-	switch {
-	case v.isSource():
-		return declarations(v.doc)
 	case v.Mode == Entropy:
-		// Distinct failures still come first: no mode hides them for the merely rare.
-		var clues []scan.Clue
-		for _, c := range v.in.Failures.EvidenceBeside(v.isNoise) {
-			if c.Distinct {
-				clues = append(clues, c)
+		return dataBudget
+	case failed && !v.causes.isFew:
+		return bulkBudget
+	case failed:
+		return failureBudget
+	case len(v.causes.causes)+len(v.causes.warnings) > 0:
+		return noisyBudget
+	case exit == nil:
+		return dataBudget
+	}
+	return successBudget
+}
+
+// compacted shows every line that is neither noise nor a repeat, and reports whether that fits.
+// Failures in bulk, and a long CI log, get the smaller size of a preview.
+func (v logView) compacted(overflowed bool) (*causeView, bool) {
+	limit := v.limit
+	if !overflowed {
+		limit = v.unit.limit
+	}
+	if !v.causes.isFew && (overflowed || !v.NoCompact) {
+		limit = v.target
+	}
+	var raw rank.Size
+	for _, span := range v.rest {
+		raw.Bytes += len(v.doc.Slice(span))
+	}
+	const hopeless = 50 // times the limit; tidying seldom saves more
+	if overflowed && v.report.IsJob() || !raw.Times(1.0/hopeless).Fits(rank.Bytes(min(limit.Bytes, 4*int(limit.Tokens))+1)) && v.doc.Len() > 100 {
+		return nil, false
+	}
+	view := v.causes.on(rank.NewPage(v.doc, render.Style{}, limit))
+	if !overflowed && v.causes.isFew {
+		view.page = rank.NewPage(v.doc, render.Style{}, rank.Unlimited)
+	}
+	for _, cause := range slices.Concat(view.causes, view.warnings) {
+		if !view.showLeast(cause.Failures[0]) {
+			return nil, false
+		}
+	}
+	if !view.tellEchoes() || !view.page.Show(v.rest...) {
+		return nil, false
+	}
+	v.showAlike(view)
+	return view, true
+}
+
+// showAlike accounts for the failures that share a cause with one that is shown.
+func (v logView) showAlike(view *causeView) {
+	if view.isFew {
+		view.showEach(view.causes)
+	}
+	view.noteAtLeast(namedAlike)
+	view.page.UpTo(v.target, func() {
+		if !view.isFew {
+			view.page.Share(2, func() { view.noteAlike(math.MaxInt) })
+		}
+		view.showUnlike(slices.DeleteFunc(slices.Clone(view.causes), func(c scan.Cause) bool { return view.isFew && c.IsStructured() }))
+		if len(view.causes) == 0 && areFew(view.warnings) {
+			view.showEach(view.warnings)
+		} else if len(view.causes) == 0 {
+			view.showUnlike(view.warnings)
+		}
+	})
+}
+
+// settleNotes words the notes for the page as it ended up.
+func (v logView) settleNotes(view *causeView) {
+	if view.isFew {
+		view.noteAtLeast(fewFindings)
+		return
+	}
+	listed := false
+	view.page.UpTo(v.target, func() { listed = view.noteAlike(math.MaxInt) })
+	if !listed {
+		view.noteAtLeast(view.named)
+	}
+}
+
+// preview shows the end of the run, each cause, and then the best of the other lines.
+func (v logView) preview() *causeView {
+	view := v.causes.on(rank.NewPage(v.doc, v.style(v.target), v.ceiling))
+	page, isNoise := view.page, lines.Covering(lines.Complement(v.rest, v.doc.All()))
+	structured := slices.DeleteFunc(slices.Clone(view.causes), func(c scan.Cause) bool { return !c.IsStructured() })
+	main := leads(structured)
+	if len(main) > 0 {
+		view.showLeast(main[0])
+	}
+	ranked := v.clues(isNoise)
+	page.UpTo(v.target, func() {
+		if len(main) == 0 {
+			v.showClues(view, ranked[:min(len(ranked), 3)], func(c clues.Clue) bool { return v.report.Kind(c.Line).IsFailure() })
+		}
+		v.showEnds(page, isNoise)
+	})
+	// The notes need room too.
+	page.UpTo(v.ceiling.Times(0.85), func() {
+		for _, f := range main {
+			view.showLeast(f)
+		}
+		view.tellEchoes()
+	})
+	view.noteAtLeast(namedAlike)
+	crashes := slices.DeleteFunc(leads(view.causes), func(f *scan.Failure) bool { return !f.Crashed() })
+	crashes = crashes[:min(len(crashes), mainErrors)]
+	page.UpTo(v.limit, func() {
+		for _, f := range crashes {
+			view.showLeast(f)
+		}
+		view.showCores(slices.Concat(main, crashes), view.isFew)
+		v.showAlike(view)
+	})
+	page.UpTo(v.target, func() { v.showClues(view, ranked, func(c clues.Clue) bool { return c.Score >= clues.Worthwhile }) })
+	switch all := slices.Concat(main, crashes); {
+	case !view.isFew:
+		page.UpTo(v.target, func() { view.showCores(all, true) })
+	case v.report.IsJob():
+		page.UpTo(v.target, func() { v.showWhole(view, all, isNoise) })
+	default:
+		page.UpTo(v.limit, func() { v.showWhole(view, all, isNoise) })
+	}
+	v.showLooseErrors(view)
+	page.UpTo(v.target, func() {
+		for _, f := range leads(view.warnings) {
+			view.showLeast(f)
+		}
+		if v.Budget > 0 || v.Mode == Reference {
+			v.showClues(view, ranked, func(clues.Clue) bool { return true })
+		}
+	})
+	if !slices.ContainsFunc(view.causes, func(c scan.Cause) bool { return view.isShown(c.Failures[0]) }) {
+		v.showBothEnds(page)
+	}
+	page.UpTo(v.target, func() { v.bridge(page, isNoise) })
+	return view
+}
+
+// mainErrors is how many loose errors keep their explanation, however many compete for the room.
+const mainErrors = 6
+
+func (v logView) clues(isNoise func(n int) bool) []clues.Clue {
+	structured := clues.Structured(v.report)
+	ranked := clues.Beside(v.report, func(n int) bool { return isNoise(n) || structured(n) })
+	if v.Mode != Entropy {
+		return ranked
+	}
+	// No mode hides an error for the merely rare.
+	ranked = slices.DeleteFunc(ranked, func(c clues.Clue) bool { return !v.report.Kind(c.Line).IsFailure() })
+	for _, c := range clues.Informative(v.report) {
+		if !isNoise(c.Line) {
+			ranked = append(ranked, clues.Clue{Line: c.Line, Score: 1})
+		}
+	}
+	return ranked
+}
+
+// showClues shows each wanted clue with what it needs to make sense: the error that it is
+// part of, the line that it explains, or the source that it points into.
+func (v logView) showClues(view *causeView, ranked []clues.Clue, wanted func(clues.Clue) bool) {
+	for _, c := range ranked {
+		if !wanted(c) || c.Needs > 0 && !view.page.Has(c.Needs) {
+			continue
+		}
+		unit := []lines.Span{v.report.UnitAt(c.Line)}
+		if f := v.report.FailureAt(c.Line); f != nil {
+			unit = append(unit, v.report.Least(f)...)
+		}
+		view.page.Show(unit...)
+	}
+}
+
+// showEnds shows the last lines, which hold the verdict, and the first, which say what ran.
+func (v logView) showEnds(page *rank.Page, isNoise func(n int) bool) {
+	const last, first = 3, 2
+	take := func(n, step, count int) {
+		for taken := 0; taken < count && n >= 1 && n <= v.doc.Len(); n += step {
+			if isNoise(n) || v.report.Kind(n) == kinds.Blank {
+				continue
+			}
+			if f := v.report.FailureAt(n); f != nil && f.Kind != scan.Error || !page.Show(v.report.UnitAt(n)) {
+				return
+			}
+			taken++
+		}
+	}
+	end := min(v.report.End(), v.unit.parts[len(v.unit.parts)-1].Last)
+	if count := v.report.LastCount(); count > 0 && !isNoise(count) {
+		page.ShowLines(count)
+	}
+	take(end, -1, 1)
+	page.Share(4, func() { take(end, -1, last) })
+	if !v.report.IsJob() {
+		page.Share(12, func() { take(v.unit.parts[0].First, 1, first) })
+	}
+}
+
+// showWhole shows the other lines of each failure, the shortest failure first.
+func (v logView) showWhole(view *causeView, failures []*scan.Failure, isNoise func(n int) bool) {
+	const longReport, sourceAbove = 60, 10 // lines
+	isTelling := func(f *scan.Failure, n int) bool {
+		kind := v.report.Kind(n)
+		return !isNoise(n) && kind != kinds.Blank && (kind != kinds.LibraryFrame || f.Place == 0 || n == f.Message+1)
+	}
+	failures = slices.DeleteFunc(failures, func(f *scan.Failure) bool { return !view.isShown(f) })
+	slices.SortStableFunc(failures, func(a, b *scan.Failure) int { return a.Body.Len() - b.Body.Len() })
+	for i, f := range failures {
+		var own []lines.Span
+		seen := map[string]bool{}
+		for _, span := range f.Whole() {
+			for n := span.First; n <= span.Last; n++ {
+				// A retry prints its log again.
+				if text := v.doc.Text(n); isTelling(f, n) && (!seen[text] || f.Body.Len() < longReport) {
+					own, seen[text] = append(own, v.report.UnitAt(n)), true
+				}
 			}
 		}
-		for _, c := range v.in.Failures.Informative() {
-			clues = append(clues, scan.Clue{Line: c.Line, Score: 1})
-		}
-		return clues
+		view.page.Share(len(failures)-i, func() {
+			if view.page.Show(own...) {
+				return
+			}
+			// Too long to show whole, so the lines nearest to its message.
+			own = slices.DeleteFunc(own, func(span lines.Span) bool {
+				return f.Message-span.First > sourceAbove && v.report.Kind(span.First) <= kinds.Plain
+			})
+			distance := func(span lines.Span) int { return max(span.First-f.Message, 2*(f.Message-span.First)) }
+			slices.SortStableFunc(own, func(a, b lines.Span) int { return distance(a) - distance(b) })
+			for _, unit := range own {
+				if !view.page.Show(unit) {
+					break
+				}
+			}
+		})
 	}
-	return v.in.Failures.EvidenceBeside(v.isNoise)
 }
 
-// declarations are the unindented lines of source code: its table of contents.
-func declarations(doc *lines.Doc) []scan.Clue {
-	const enough = 1000
-	var clues []scan.Clue
-	for n, text := range doc.Lines(doc.All()) {
-		if len(text) > 3 && !strings.ContainsAny(text[:1], " \t/#*-})") {
-			if clues = append(clues, scan.Clue{Line: n, Score: 1}); len(clues) == enough {
+// showLooseErrors makes sure of the errors that no clue brought in. No cause is dropped while there is room.
+func (v logView) showLooseErrors(view *causeView) {
+	if v.usualBudget() < bulkBudget && v.Mode != Entropy {
+		return
+	}
+	loose := slices.DeleteFunc(slices.Clone(view.causes), func(c scan.Cause) bool { return c.IsStructured() || slices.ContainsFunc(c.Failures, view.isShown) })
+	view.page.UpTo(v.ceiling.Times(0.95), func() {
+		for _, f := range leads(loose) {
+			view.showLeast(f)
+		}
+	})
+}
+
+// showBothEnds is for an output with nothing to point at, which is best known by its ends.
+func (v logView) showBothEnds(page *rank.Page) {
+	size := v.target
+	if v.source.File == "" {
+		size = size.Min(v.budget(successBudget))
+	}
+	page.UpTo(size, func() {
+		page.Share(2, func() {
+			for _, span := range v.rest {
+				if !page.ShowStart(span) {
+					break
+				}
+			}
+		})
+		for _, span := range slices.Backward(v.rest) {
+			if span.Last = min(span.Last, v.report.End()); !page.ShowEnd(span) {
 				break
 			}
 		}
-	}
-	return clues
+	})
 }
 
-func (v previewer) within(budget, ceiling Tokens) plan {
-	s := newSelection(v.folder, v.isNoise, render.Style{Width: min(lineWidth, max(40, int(budget))), Focus: scan.Focus})
-	p := plan{label: Folded, name: cmp.Or(v.noise.Name, "fold")}
-	var outline []string
-	if v.noise.Summarise != nil && budget > 0 {
-		summary := v.noise.Summarise(budget)
-		s.shown, outline = summary.Shown, summary.Outline
-	} else {
-		v.choose(s, budget, ceiling)
-		s.bridge(v.in.Failures, budget)
-	}
-	var hidden hiddenLines
-	p.gaps, hidden = v.labelGaps(s.shown)
-	p.body = s.style.Display(v.doc, p.gaps) + render.Outline(outline)
-	if n := v.bestFailure(s); n > 0 {
-		p.notes = append(p.notes, fmt.Sprintf("failure at line %d", n))
-	}
-	p.notes = append(p.notes, v.hiddenNotes(hidden, p.gaps, outline)...)
-	return p
-}
-
-func (v previewer) choose(s *selection, budget, ceiling Tokens) {
-	add := func(c scan.Clue, limit Tokens) {
-		if place := v.in.Failures.Place(c.Line); place == 0 || s.add(place, limit) {
-			s.add(c.Line, limit)
-		}
-	}
-	const first = 3 // the best clues outrank even the last line
-	for _, c := range v.clues[:min(first, len(v.clues))] {
-		if v.in.Failures.Kind(c.Line).IsFailure() {
-			add(c, budget)
-		}
-	}
-	last := v.in.Failures.End()
-	s.addRun(last, -1, 3, budget/4, budget)
-	if !v.in.Failures.IsJob() {
-		s.addRun(1, 1, 2, budget/12, budget)
-	}
-	for _, c := range v.clues {
-		if c.Score >= scan.Worthwhile || v.Budget > 0 || v.Mode == Reference {
-			add(c, budget)
-		}
-	}
-	// Names come first as a preview grows, but leave room for their causes.
-	for _, c := range v.clues {
-		if c.Distinct && v.in.Failures.Kind(c.Line) == scan.Failed {
-			add(c, budget+(ceiling-budget)*2/3)
-		}
-	}
-	for _, c := range v.clues {
-		if c.Distinct {
-			add(c, ceiling)
-		}
-	}
-	// An output with nothing to point at is best known by its ends.
-	if v.bestFailure(s) == 0 {
-		floor := budget
-		if v.source.File == "" && v.Budget == 0 {
-			floor = min(budget, v.Mode.scale(successBudget)-bannerCost)
-		}
-		s.addRun(1, 1, 200, (floor-s.spent)/2, floor)
-		s.addRun(last, -1, 200, floor, floor)
-	}
-}
-
-func (v previewer) bestFailure(s *selection) int {
-	best := 0
-	for _, c := range v.clues {
-		switch kind := v.in.Failures.Kind(c.Line); {
-		case !s.has[c.Line]:
-		case kind == scan.Cause || kind == scan.Failed:
-			return c.Line
-		case kind.IsFailure() && best == 0:
-			best = c.Line
-		}
-	}
-	return best
-}
-
-// labelGaps returns what shown leaves out, and the failure lines that this
-// hides. A marker counts those in its range, or else names the noise there.
-func (v previewer) labelGaps(shown []lines.Span) (gaps []render.Gap, hidden hiddenLines) {
-	visible := map[scan.Identity]bool{}
-	for _, span := range lines.Merge(append(slices.Clip(shown), v.seen())) {
-		for n := range v.in.Failures.FailureLines(span) {
-			visible[v.in.Failures.Identity(n)] = true
-		}
-	}
-	noise := render.Without(v.noise.Omitted, shown)
-	for _, span := range lines.Complement(shown, v.doc.All()) {
-		gap, above := render.Gap{Span: span}, hidden
-		for n := range v.in.Failures.FailureLines(span) {
-			if !visible[v.in.Failures.Identity(n)] {
-				hidden.add(n)
+// showOpening fills size with the start of what the reader asked for, and a little of its end.
+func (v logView) showOpening(page *rank.Page, size rank.Size) {
+	const endShare = 5
+	part := v.unit.parts[0]
+	page.UpTo(page.Spent().Plus(size), func() {
+		page.Share(endShare, func() { page.ShowEnd(v.unit.parts[len(v.unit.parts)-1].Span) })
+		for _, span := range lines.Complement(render.Spans(part.Noise), lines.Span{First: part.First, Last: v.unit.parts[len(v.unit.parts)-1].Last}) {
+			if !page.ShowOpening(span) {
+				break
 			}
 		}
-		if hidden.count > above.count && !v.isSource() {
-			gap.Label = render.Counted(hidden.count-above.count, "failure lines")
-		} else {
-			gap.Label, hidden = render.LabelOf(span, noise), above
+	})
+}
+
+// bridge shows the gaps that cost little more than their marker: a block with holes reads badly.
+func (v logView) bridge(page *rank.Page, isNoise func(n int) bool) {
+	for _, gap := range lines.Complement(page.Shown(), v.doc.All()) {
+		little := rank.Marker.Times(2)
+		if v.report.Kind(gap.First - 1).IsFailure() {
+			little = rank.Marker.Times(5) // what follows a failure often explains it
 		}
-		gaps = append(gaps, gap)
+		if !isNoise(gap.First) && !isNoise(gap.Last) && v.cheaperThan(gap, little) {
+			page.Show(gap)
+		}
 	}
-	return gaps, hidden
+}
+
+// withoutBlankEdges gives the blank lines next to a marker to that marker.
+func (v logView) withoutBlankEdges(shown []lines.Span) []lines.Span {
+	if v.unit.role != scan.Log {
+		return shown
+	}
+	isInside := lines.Covering(render.Spans(v.omitted))
+	isEmpty := func(n int) bool { return v.report.Kind(n) == kinds.Blank }
+	for i := range shown {
+		span := &shown[i]
+		for opensGap := span.First > 1 && (isInside(span.First-1) || i > 0); opensGap && span.Len() > 0 && isEmpty(span.First); {
+			span.First++
+		}
+		for span.Last < v.doc.Len() && span.Len() > 0 && isEmpty(span.Last) {
+			span.Last--
+		}
+	}
+	return lines.Merge(shown)
 }

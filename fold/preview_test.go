@@ -81,7 +81,7 @@ func TestPreviewShowsTheCause(t *testing.T) {
 		},
 		"one unlike error in a flood": {
 			output: repeat(6000, "ERROR retry %d timed out") + "ERROR disk is full\n" + repeat(6000, "ERROR retry %d timed out"),
-			want:   []string{"disk is full", "failure lines hidden"},
+			want:   []string{"disk is full", "[… over 9,997 more like this]"},
 		},
 		"a subtest that logged long before its verdict": {
 			output: "=== RUN   TestCart\n=== RUN   TestCart/refund\n    cart_test.go:41: total = 1190\n" +
@@ -89,9 +89,9 @@ func TestPreviewShowsTheCause(t *testing.T) {
 				varied(900, "    --- PASS: TestCart/%s (0.00s)"),
 			want: []string{"TestCart/refund", "total = 1190"},
 		},
-		"many distinct failures": {
+		"many failures with one cause": {
 			output: progress + repeat(70, "=== RUN   TestCase%d\n    cart_test.go:41: case%[1]d: got 7, want 9\n--- FAIL: TestCase%[1]d (0.00s)") + progress,
-			want:   strings.Split(strings.TrimSpace(repeat(70, "--- FAIL: TestCase%d (0.00s)")), "\n"), most: 5000,
+			want:   []string{"case0: got 7, want 9", "69 more like this: TestCase1, ", "and 64 others", "70 failures, 1 cause", "--failures"},
 		},
 		"a deep traceback": {
 			output: progress + "Traceback (most recent call last):\n  File \"/srv/shop/app.py\", line 8, in main\n    run()\n" +
@@ -117,7 +117,7 @@ func TestPreviewShowsTheCause(t *testing.T) {
 		},
 		"a diagnostic named by its code": {
 			output: progress + "F841 Local variable `n` is assigned to but never used\n --> m.py:3:5\n" + progress,
-			want:   []string{"F841 Local variable", "m.py:3:5", "failure at line 3001"},
+			want:   []string{"F841 Local variable", "m.py:3:5", "1 finding"},
 		},
 		"names that mix the same words": {
 			output: progress + strings.Join(pairs("  ✕ cart %s then %s (3 ms)"), "\n") + "\n",
@@ -127,7 +127,7 @@ func TestPreviewShowsTheCause(t *testing.T) {
 			output: progress + "____ test_rates ____\n>       assert load() == rates\nE       AssertionError: assert {} == {'eur': 1}\nE         \n" +
 				"E         Right contains 1 more item:\nE         {'eur': 1}\n\ntests/test_rates.py:9: AssertionError\n" + progress +
 				varied(120, "FAILED tests/test_rates.py::test_%s - AssertionError: assert {} == {'eur': 1}"),
-			want: append(strings.Fields(varied(120, "::test_%s")), "assert load()", "Right contains", "test_rates.py:9:"), most: 5000,
+			want: []string{"119 more like this", "assert load()", "Right contains", "test_rates.py:9:"},
 		},
 		"a CI job": {
 			output: stamped("Complete job name: build\n##[group]Run ./check.sh\necho \"error: only a script\"\nshell: bash\n##[endgroup]\n" + progress +
@@ -162,32 +162,31 @@ func TestPreviewShowsTheCause(t *testing.T) {
 	}
 }
 
-func TestCleanSuccessIsShort(t *testing.T) {
-	d := foldText(t, varied(5000, "built %s")+"all done\n", 0, Options{NoCompact: true})
-	if d.TokensShown > successBudget || !strings.Contains(d.Text, "all done\n") {
+func TestLongSuccessIsShort(t *testing.T) {
+	d := foldText(t, varied(90000, "built %s")+"all done\n", 0, Options{NoCompact: true})
+	if d.TokensShown > 2*successBudget || !strings.Contains(d.Text, "all done\n") {
 		t.Errorf("%d tokens:\n%s", d.TokensShown, d.Text)
 	}
 }
 
 func TestOverflowSaysWhatIsHiddenAndWhere(t *testing.T) {
-	d := foldText(t, varied(3000, "--- FAIL: Test%s (0.00s)"), 1, Options{})
+	d := foldText(t, varied(3000, "--- FAIL: Test%s (0.00s)"), 1, Options{MaxBytes: 9500})
 	hidden := 3000 - strings.Count(d.Text, "--- FAIL")
 	marked := 0
 	for _, o := range d.Omitted {
-		if o.Label == render.Counted(o.Len(), "failure lines") {
+		if o.Label == render.Counted(o.Len(), "failures") {
 			marked += o.Len()
 		}
 	}
-	if d.TokensShown > defaultThreshold || marked != hidden || !strings.Contains(d.Text, render.Counted(hidden, "failure lines")+" hidden") {
-		t.Errorf("%d hidden, %d marked, in %d tokens:\n%s", hidden, marked, d.TokensShown, d.Text)
+	if len(d.Text) < 7000 || marked != hidden || !strings.Contains(d.Text, render.Counted(hidden, "causes")+" hidden") {
+		t.Errorf("%d hidden, %d marked, in %d bytes:\n%s", hidden, marked, len(d.Text), d.Text)
 	}
 }
 
-func TestLikeLintsInOtherFilesCountAsHidden(t *testing.T) {
+func TestLikeLintsInOtherFilesAreOneCause(t *testing.T) {
 	d := foldText(t, varied(1500, "lib/%s.js\n  6:3  error  Unreachable code  no-unreachable\n"), 1, Options{})
-	hidden := 1500 - strings.Count(d.Text, "no-unreachable")
-	if !strings.Contains(d.Text, render.Counted(hidden, "failure lines")+" hidden") || strings.Contains(d.Text, "]\n  6:3") {
-		t.Errorf("want %d hidden, and each lint under its file:\n%s", hidden, d.Text)
+	if !strings.Contains(d.Text, "1,500 findings, 1 cause") || !strings.Contains(d.Text, "1,499 more like this: lib/") || strings.Contains(d.Text, "]\n  6:3") {
+		t.Errorf("want one lint under its file, and the others counted:\n%s", d.Text)
 	}
 }
 

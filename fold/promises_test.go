@@ -2,12 +2,9 @@ package fold
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +13,7 @@ import (
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/scan/tools"
+	"github.com/pleat/pleat/internal/testkit/fixture"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 )
@@ -57,6 +55,9 @@ func checkPromises(t *testing.T, output []byte, source Source, options Options) 
 	if len(d.Text) > len(original.Bytes()) || options.MaxBytes > 0 && len(d.Text) > options.MaxBytes {
 		t.Errorf("the display has %d bytes, the original %d", len(d.Text), len(original.Bytes()))
 	}
+	if options.MaxLines > 0 && strings.Count(d.Text, "\n") > options.MaxLines {
+		t.Errorf("the display has %d lines", strings.Count(d.Text, "\n"))
+	}
 	if utf8.Valid(output) && !utf8.ValidString(d.Text) {
 		t.Error("a cut fell inside a character")
 	}
@@ -65,7 +66,7 @@ func checkPromises(t *testing.T, output []byte, source Source, options Options) 
 	}
 	if d.Label != Binary {
 		checkCover(t, doc, d)
-		checkFailures(t, doc, d, source)
+		checkFailures(t, doc, d, source, options)
 	}
 }
 
@@ -73,7 +74,10 @@ func checkPromises(t *testing.T, output []byte, source Source, options Options) 
 // place or lies under exactly one marker.
 func checkCover(t *testing.T, doc *lines.Doc, d Display) {
 	t.Helper()
-	shown, omitted := strings.Split(d.Text, "\n"), d.Omitted
+	isNote := func(text string) bool {
+		return strings.HasPrefix(text, echoesOpening) || strings.HasPrefix(text, "[… ") && strings.Contains(text, " more like this")
+	}
+	shown, omitted := slices.DeleteFunc(strings.Split(d.Text, "\n"), isNote), d.Omitted
 	for n := 1; n <= doc.Len(); n, shown = n+1, shown[1:] {
 		want := doc.Text(n)
 		if len(omitted) > 0 && omitted[0].First == n {
@@ -89,59 +93,43 @@ func checkCover(t *testing.T, doc *lines.Doc, d Display) {
 	}
 }
 
-func checkFailures(t *testing.T, doc *lines.Doc, d Display, source Source) {
+// checkFailures wants every cause shown, or else counted as hidden in the banner.
+func checkFailures(t *testing.T, doc *lines.Doc, d Display, source Source, options Options) {
 	t.Helper()
-	report := scan.Scan(doc)
-	if tools.IsSource(tools.Input{Doc: doc, Failures: report, Command: source.Command}) {
-		return
-	}
-	visible := map[scan.Identity]bool{}
-	for _, span := range lines.Complement(spansOf(d.Omitted), doc.All()) {
-		for n := range doc.Lines(span) {
-			visible[report.Identity(n)] = true
-		}
-	}
+	var spans []lines.Span
 	for _, o := range d.Omitted {
-		hidden := 0
-		for n := range report.FailureLines(o.Span) {
-			if !visible[report.Identity(n)] {
-				hidden++
-			}
+		spans = append(spans, o.Span)
+	}
+	isOmitted, absent := lines.Covering(spans), 0
+	run := scan.Run{Command: source.Command, Exit: source.Exit}
+	if options.NoCompact {
+		run.Rules = tools.Only()
+	}
+	for _, cause := range scan.Read(doc, run).Causes {
+		lead := cause.Failures[0]
+		isShown := func(f *scan.Failure) bool { return !isOmitted(cmp.Or(f.Message, f.Title.First)) }
+		isEchoed := strings.Contains(d.Text, echoesOpening) && lead.Kind == scan.Test
+		if !lead.InData && !isEchoed && !slices.ContainsFunc(cause.Failures, isShown) {
+			absent++
 		}
-		if hidden > 0 && (d.Label == Compacted || o.Label != render.Counted(hidden, "failure lines")) {
-			t.Errorf("%s hides %d failure lines", o.Marker(), hidden)
-		}
+	}
+	if absent > d.HiddenCauses || d.HiddenCauses > 0 && !strings.Contains(d.Text, render.Counted(d.HiddenCauses, "causes")+" hidden") {
+		t.Errorf("%d causes are not shown, and the display counts %d", absent, d.HiddenCauses)
 	}
 }
 
 func everyWayToFold() []Options {
 	return []Options{
 		{}, {Mode: Aggressive}, {Mode: Reference}, {Mode: Entropy},
-		{Threshold: 300}, {Threshold: 300, Mode: Entropy}, {Threshold: 300, NoCompact: true}, {Budget: 80}, {MaxBytes: 900}, {MaxBytes: 300},
+		{Threshold: 300}, {Threshold: 300, Mode: Entropy}, {Threshold: 300, NoCompact: true}, {Budget: 80}, {MaxBytes: 900}, {MaxBytes: 300}, {MaxBytes: 9500, MaxLines: 40},
 	}
 }
 
 func TestPromisesOnFixtures(t *testing.T) {
-	files, err := filepath.Glob("../internal/scan/testdata/*/*/case.json")
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no fixtures: %v", err)
-	}
-	for _, file := range files {
-		dir := filepath.Dir(file)
-		t.Run(filepath.Base(dir), func(t *testing.T) {
+	for _, c := range fixture.All(t) {
+		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			var c struct {
-				Argv []string
-				Exit int
-			}
-			data, err := os.ReadFile(file)
-			if err = errors.Join(err, json.Unmarshal(data, &c)); err != nil {
-				t.Fatal(err)
-			}
-			// A fixture may lack the stream that was empty.
-			stdout, _ := os.ReadFile(filepath.Join(dir, "stdout"))
-			stderr, _ := os.ReadFile(filepath.Join(dir, "stderr"))
-			output := slices.Concat(stdout, stderr)
+			output := []byte(c.Stdout + c.Stderr)
 			for _, options := range everyWayToFold() {
 				checkPromises(t, output, Source{Command: c.Argv, Exit: &c.Exit}, options)
 			}
@@ -169,7 +157,7 @@ func randomOutput(r *rand.Rand) []byte {
 }
 
 func TestPromisesOnRandomOutput(t *testing.T) {
-	commands := [][]string{nil, {"go", "test", "-v"}, {"python", "-m", "unittest", "-v"}, {"git", "diff"}, {"ls"}}
+	commands := [][]string{nil, {"go", "test", "-v"}, {"python", "-m", "unittest", "-v"}, {"git", "diff"}, {"ls"}, {"cat a.go; echo == run; go test"}}
 	ways := everyWayToFold()
 	for seed := range uint64(150) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

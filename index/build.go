@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/internal/ask/terms"
+	"github.com/pleat/pleat/internal/rank/clues"
 	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -28,10 +30,10 @@ type summary struct {
 // A table is what ranking needs beside bleve's postings.
 type table struct {
 	summary
-	templates []template  // by line, from 1
-	kinds     []scan.Kind // by line, from 1
-	lengths   []uint8     // in words, by template
-	clues     []scan.Clue // best first
+	templates []template   // by line, from 1
+	kinds     []kinds.Kind // by line, from 1
+	lengths   []uint8      // in words, by template
+	clues     []clues.Clue // best first
 }
 
 const (
@@ -79,19 +81,19 @@ func survey(doc *lines.Doc) table {
 const maxIdentifierBytes = 4 * maxWords
 
 func scoreFailures(doc *lines.Doc) table {
-	report := scan.Scan(doc)
-	t := table{kinds: make([]scan.Kind, doc.Len()+1)}
+	report := scan.Read(doc, scan.Run{})
+	t := table{kinds: make([]kinds.Kind, doc.Len()+1)}
 	for n := range t.kinds {
 		t.kinds[n] = report.Kind(n)
 	}
-	t.clues = report.Evidence()
+	t.clues = clues.Of(report)
 	t.clues = t.clues[:min(len(t.clues), maxClues)]
 	return t
 }
 
 func (t *table) setFailures(from table) {
 	t.kinds, t.clues = from.kinds, from.clues
-	t.failed = slices.ContainsFunc(t.kinds, scan.Kind.IsFailure)
+	t.failed = slices.ContainsFunc(t.kinds, kinds.Kind.IsFailure)
 }
 
 // A collector numbers the tokens of wordings as they come.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/internal/ask/terms"
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 )
 
 // An Embedder turns texts into vectors of one length, one for each text.
@@ -130,9 +130,9 @@ func (x *Index) passages() []passage {
 	for n, id := range x.templates {
 		use := plain
 		switch kind := x.kinds[n]; {
-		case kind == scan.Pass || kind == scan.LibraryFrame:
+		case kind == kinds.Pass || kind == kinds.LibraryFrame:
 			use = dull
-		case kind >= scan.Warning:
+		case kind >= kinds.Warning:
 			use = telling
 		}
 		if id == 0 || seen[id] || len(byUse[use]) == maxPassages {

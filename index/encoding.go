@@ -10,7 +10,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/rank/clues"
+	"github.com/pleat/pleat/internal/scan/kinds"
 )
 
 // A table's file is two blocks, each after its length and CRC-32. The first is
@@ -125,12 +126,12 @@ func decodeTable(data []byte) (t table, sums []checksum, err error) {
 	d, _ := nextBlock(data)
 	t.lengths = d.bytes()
 	t.templates = make([]template, d.length())
-	t.kinds = make([]scan.Kind, len(t.templates))
+	t.kinds = make([]kinds.Kind, len(t.templates))
 	for n := range t.templates {
 		value := d.below(uint64(len(t.lengths)) << kindBits)
-		t.templates[n], t.kinds[n] = template(value>>kindBits), scan.Kind(value%(1<<kindBits))
+		t.templates[n], t.kinds[n] = template(value>>kindBits), kinds.Kind(value%(1<<kindBits))
 	}
-	t.clues = make([]scan.Clue, d.length())
+	t.clues = make([]clues.Clue, d.length())
 	for i := range t.clues {
 		t.clues[i].Line = int(d.below(uint64(len(t.templates))))
 		t.clues[i].Score = math.Float64frombits(d.below(math.MaxUint64))

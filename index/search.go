@@ -10,7 +10,7 @@ import (
 	"github.com/pleat/pleat/internal/ask/question"
 	"github.com/pleat/pleat/internal/ask/terms"
 	"github.com/pleat/pleat/internal/rank"
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -140,11 +140,11 @@ func (x *Index) rankByWords(q question.Question, within []Span) (*ranking, error
 			r.scores[n] *= float32(rank.AskedShape.Value)
 		}
 		switch kind := x.kinds[n]; {
-		case kind == scan.Blank || !r.covers(n):
+		case kind == kinds.Blank || !r.covers(n):
 			r.scores[n] = 0
 		case q.AboutFailure && kind.IsFailure():
 			r.scores[n] *= float32(rank.FailureLine.Value)
-		case q.AboutFailure && kind <= scan.Pass:
+		case q.AboutFailure && kind <= kinds.Pass:
 			r.scores[n] *= float32(rank.PassingLine.Value)
 		}
 	}
@@ -265,12 +265,12 @@ func (r *ranking) diversify(hits []Hit) []Hit {
 
 // failures returns the evidence of failure, with that which the question's words are near first.
 func (r *ranking) failures() (hits []Hit) {
-	if !slices.ContainsFunc(r.kinds, func(kind scan.Kind) bool { return kind >= scan.Trouble }) {
+	if !slices.ContainsFunc(r.kinds, func(kind kinds.Kind) bool { return kind >= kinds.Trouble }) {
 		return nil
 	}
 	top := max(slices.Max(r.scores), 1)
 	for _, clue := range r.clues {
-		if r.covers(clue.Line) && r.kinds[clue.Line] != scan.Blank {
+		if r.covers(clue.Line) && r.kinds[clue.Line] != kinds.Blank {
 			hits = append(hits, Hit{clue.Line, clue.Score * (1 + float64(r.scores[clue.Line]/top)*rank.ClueWords.Value)})
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -20,12 +22,10 @@ func block(doc *lines.Doc, n int) []int {
 		return nil
 	}
 	var found []int
-	head := b.parent(n)
-	below := b.nested(n)
-	kind := scan.Classify(doc.Text(n))
-	switch {
-	case kind >= scan.Detail || isFrame(kind) || head > 0 && scan.Classify(doc.Text(head)) >= scan.Trouble:
-		found = b.failure(n, head)
+	head, below := b.parent(n), b.nested(n)
+	switch failure := failureAround(doc, n); {
+	case len(failure) > 0:
+		return failure
 	case len(below) > 0:
 		return below
 	case head > 0 && opens(doc.Text(head)):
@@ -37,8 +37,6 @@ func block(doc *lines.Doc, n int) []int {
 }
 
 type blockFinder struct{ doc *lines.Doc }
-
-func isFrame(kind scan.Kind) bool { return kind == scan.Frame || kind == scan.LibraryFrame }
 
 // indent returns how far line n is indented, or -1 if it is blank.
 func (b blockFinder) indent(n int) int {
@@ -87,31 +85,22 @@ func (b blockFinder) nested(n int) (under []int) {
 	return under
 }
 
-// failure returns the report round a line of a failure: what is nested under
-// it, and the frames, details and message on either side.
-func (b blockFinder) failure(n, head int) []int {
-	var near, library []int
-	if head > 0 {
-		near = append(near, head)
+// failureAround returns the other lines of the failure that line n is part of, if any, with library frames last.
+func failureAround(doc *lines.Doc, n int) []int {
+	window := Span{First: n - maxReach, Last: n + maxReach}.Within(doc.All())
+	report := scan.Read(doc.Part(window), scan.Run{Rules: tools.Only()})
+	f := report.FailureAt(n - window.First + 1)
+	if f == nil {
+		return nil
 	}
-	for _, step := range [...]int{1, -1} {
-		plain := 0
-		for at := n + step; at >= 1 && at <= b.doc.Len() && (at-n)*step <= maxReach && plain < 2; at += step {
-			kind, indent := scan.Classify(b.doc.Text(at)), b.indent(at)
-			ends := kind >= scan.Cause && indent <= b.indent(n)
-			switch {
-			case kind == scan.Pass || kind >= scan.Failed && step > 0:
-				plain = 2
-			case kind == scan.LibraryFrame:
-				library, plain = append(library, at), 0
-			case kind >= scan.Detail || kind == scan.Frame || indent > b.indent(n) || indent > 0 && at > head && head > 0:
-				near, plain = append(near, at), 0
-			default:
-				plain++
-			}
-			if ends {
-				break
-			}
+	var near, library []int
+	for at := f.Body.First; at <= f.Body.Last; at++ {
+		switch line := at + window.First - 1; {
+		case line == n || report.Kind(at) == kinds.Blank:
+		case report.Kind(at) == kinds.LibraryFrame:
+			library = append(library, line)
+		default:
+			near = append(near, line)
 		}
 	}
 	return append(byDistance(near, n), byDistance(library, n)...)

@@ -1,55 +1,73 @@
 package query
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/pleat/pleat/internal/testkit/fixture"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
-func recorded(t *testing.T, name string) (text []byte) {
-	for _, stream := range []string{"stdout", "stderr"} {
-		data, _ := os.ReadFile(filepath.Join("../internal/scan/testdata/commands", name, stream))
-		text = append(text, data...)
-	}
-	if text == nil {
-		t.Fatalf("there is no fixture %s", name)
-	}
-	return text
+func outputOf(run fixture.Run, text string) *Output {
+	return New([]byte(text)).OfRun(Run{Command: run.Argv, Exit: &run.Exit})
 }
 
 func TestEachFailureOfARealRunIsListedOnce(t *testing.T) {
-	for name, want := range map[string][]string{
-		"cargo-test":        {"counts_stops .*the depot is a stop"},
-		"go-test-json":      {"TestHeight/dover .*want 4.7"},
-		"go-test-verbose":   {"TestHeight/dover .*want 4.7", "TestPhase .*index out of range"},
-		"jest-verbose":      {"preheats .*toEqual", "times a loaf .*TypeError"},
-		"make-gcc":          {"volume", "too few arguments"},
-		"maven-test":        {"fullDeck .*expected:<41>", "noLanes .*/ by zero"},
-		"node-test-spec":    {"preheats .*deep-equal"},
-		"node-test-tap":     {"preheats .*deep-equal"},
-		"pytest-verbose":    {"test_due.*31 days", "test_return .*desk", "test_renew .*desk", "test_card .*JSONDecodeError", "test_edition .*InvalidVersion"},
-		"unittest-failures": {"test_late_dvd .*KeyError", "test_lost_dvd .*KeyError", "test_renewed_dvd .*KeyError", "test_week .*140 != 120"},
-		"unittest-passing":  {},
-		"vitest-verbose":    {"preheats .*deeply equal", "times a loaf .*null"},
-	} {
-		text := recorded(t, name)
-		changes := Diff(New(nil), New(text), 0)
-		if len(changes.New) != len(want) {
-			t.Errorf("%s: want %d, got %s", name, len(want), changes.Text)
+	for _, run := range fixture.All(t) {
+		want := len(run.Failures) + run.Findings
+		if want == 0 {
 			continue
 		}
-		for i, f := range changes.New {
-			if entry := strings.ReplaceAll(f.entry(true), "\n", " "); !regexp.MustCompile(want[i]).MatchString(entry) {
-				t.Errorf("%s: %q does not match %s", name, entry, want[i])
+		output := outputOf(run, run.Merged())
+		changes, list := Diff(New(nil), output, 50_000), output.Failures(FailuresOptions{})
+		if len(changes.New) != want || !strings.HasPrefix(list.Text, render.Counted(want, "failures")) {
+			t.Errorf("%s: want %d, got %s%s", run.Name, want, changes.Text, list.Text)
+		}
+		for _, name := range run.Failures {
+			if !strings.Contains(changes.Text, name) || !strings.Contains(list.Text, name) {
+				t.Errorf("%s: %q is not in both:\n%s%s", run.Name, name, changes.Text, list.Text)
 			}
 		}
 		// A rerun after an edit has other timings and line numbers.
-		rerun := regexp.MustCompile(`\d\.\d+ ?m?s\b`).ReplaceAll(text, []byte("9.9s"))
-		rerun = regexp.MustCompile(`(\.\w+:|line )\d+`).ReplaceAll(rerun, []byte("${1}777"))
-		if again := Diff(New(text), New(rerun), 0); len(again.Still) != len(want) || strings.Contains(again.Text, "[changed]") {
-			t.Errorf("%s: a rerun gives %s", name, again.Text)
+		rerun := regexp.MustCompile(`\d\.\d+ ?m?s\b`).ReplaceAllString(run.Merged(), "9.9s")
+		rerun = regexp.MustCompile(`(\.[a-z]+:|line )(\d+)`).ReplaceAllString(rerun, "${1}7${2}")
+		if again := Diff(output, outputOf(run, rerun), 0); len(again.Still) != want || strings.Contains(again.Text, "[changed]") {
+			t.Errorf("%s: a rerun gives %s", run.Name, again.Text)
+		}
+	}
+}
+
+func TestPagesListEachFailureOnce(t *testing.T) {
+	run := fixture.Named(t, "go-test-bulk")
+	output := outputOf(run, run.Merged())
+	var diffs, lists string
+	for changes, page := Diff(New(nil), output, 300), 1; ; page++ {
+		changes = changes.Page(page)
+		if diffs += changes.Text; changes.Unlisted == 0 {
+			break
+		}
+	}
+	for from := 1; from > 0; {
+		list := output.Failures(FailuresOptions{From: from, Budget: 150})
+		lists, from = lists+list.Text, list.Next
+	}
+	for _, name := range run.Failures {
+		if strings.Count(diffs, " "+name+" ") != 1 || strings.Count(lists, ":"+name+" ") != 1 || strings.Count(diffs, "failures: ") < 3 {
+			t.Fatalf("%s is not listed once over several pages:\n%s%s", name, diffs, lists)
+		}
+	}
+}
+
+func TestNarrowerRerunLeavesTestsNotRun(t *testing.T) {
+	first := New([]byte("FAILED a.py::test_x - E\nFAILED b.py::test_y - E\n2 failed, 9 passed in 0.10s\n")).OfRun(Run{Command: []string{"pytest"}, Exit: new(1)})
+	for line, want := range map[string]string{"pytest a.py": "1 gone, 0 still there, 1 not run", "pytest -k test_y": "1 gone, 0 still there, 1 not run", "pytest": "2 gone, 0 still there\n"} {
+		passed := "1 passed in 0.02s\n"
+		if line == "pytest" {
+			passed = "1" + passed
+		}
+		if got := Diff(first, New([]byte(passed)).OfRun(Run{Command: []string{line}, Exit: new(0)}), 0).Text; !strings.Contains(got, want) {
+			t.Errorf("%s gives %s", line, got)
 		}
 	}
 }
@@ -59,9 +77,9 @@ func TestDiff(t *testing.T) {
 		{"a.c:1:2: error: expected 1 argument\n", "a.c:9:2: error: expected 2 argument\n", "0 new, 0 gone, 1 still there\n## still there\n1:a.c:9:2: error: expected 2 argument [changed]"},
 		{"FAILED a.py::test_x - E\n", "FAILED b.py::test_x - E\n", "1 new, 1 gone"},
 		{"FAIL a.test.js\n  ● adds\n", "FAIL b.test.js\n  ● adds\n", "1 new, 1 gone"},
-		{"--- FAIL: TestA (0s)\nFAIL\tp\t0.1s\n--- FAIL: TestA (0s)\nFAIL\tq\t0.1s\n", "--- FAIL: TestA (0s)\nFAIL\tq\t0.1s\n--- FAIL: TestA (0s)\nFAIL\tr\t0.1s\n", "1 new, 1 gone, 1 still there\n## new\n3:--- FAIL: TestA (0s) [in r]"},
+		{"--- FAIL: TestA (0s)\nFAIL\tp\t0.1s\n--- FAIL: TestA (0s)\nFAIL\tq\t0.1s\n", "--- FAIL: TestA (0s)\nFAIL\tq\t0.1s\n--- FAIL: TestA (0s)\nFAIL\tr\t0.1s\n", "1 new, 0 gone, 1 still there, 1 not run\n## new\n3:--- FAIL: TestA (0s) [in r]"},
 		{"--- FAIL: TestA (0s)\nFAIL\tp\t0.1s\n", "--- FAIL: TestA (0s)\n", "0 new, 0 gone, 1 still"},
-		{"# Subtest: cart\n    not ok 1 - adds\n", "# Subtest: user\n    not ok 1 - adds\n", "1 new, 1 gone"},
+		{"# Subtest: cart\n    not ok 1 - adds\nnot ok 1 - cart\n", "# Subtest: user\n    not ok 1 - adds\nnot ok 1 - user\n", "1 new, 1 gone"},
 		{"a.c:2:1: error: x\n 2 | f(x)\na.c:3:1: error: x\n 3 | g(x)\n", "a.c:5:1: error: x\n 5 | g(x)\n", "old output)\n1-2:"},
 		{"_____ test_a _____\nE   KeyError: 'sku'\n===== short =====\nFAILED t.py::test_a\n", "===== FAILURES =====\nE   KeyError: 'sku'\n===== short =====\nFAILED t.py::test_a - KeyError: 's...\n", "0 new, 0 gone, 1 still there\n## still there\n4:FAILED t.py::test_a - KeyError: 's...\n"},
 		{"", "make: *** [Makefile:2: all] Error 1\n", "1 new"},

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/internal/ask/question"
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/grep"
 )
 
@@ -54,7 +54,7 @@ func (words focus) offsets(text string) (offsets []int) {
 		}
 	}
 	if len(offsets) == 0 {
-		if at := scan.Focus(text); at >= 0 {
+		if at := kinds.Focus(text); at >= 0 {
 			return []int{at}
 		}
 		return nil

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/text/grep"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
@@ -140,10 +142,10 @@ func (s *search) page() Matches {
 		}
 		return -1
 	}}
-	p, unshown := newPager(nil, s.Budget, grepBudget), map[int]int{}
-	style.Width = min(matchWidth, max(40, int(min(p.left, matchWidth))*2))
+	p, unshown := newPager(nil, rank.Tokens(cmp.Or(max(s.Budget, 0), grepBudget))), map[int]int{}
+	style.Width = min(matchWidth, max(40, int(min(p.Left().Tokens, matchWidth))*2))
 	count := countLines(s.found, s.doc.All())
-	most := max(1, int(p.left/placeCost)/min(count, 8))
+	most := max(1, int(p.Left().Tokens/placeCost)/min(count, 8))
 	p.show = func(n int) string {
 		text := s.doc.Text(n)
 		if len(text) <= hugeLine {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -28,10 +29,9 @@ func (o *Output) Lines(spans []Span, options LinesOptions) (Page, error) {
 	if len(spans) == 0 {
 		return Page{}, nil
 	}
-	p := newPager(o.doc.Text, options.Budget, linesBudget)
-	p.bytesLeft, p.linesLeft = cmp.Or(options.MaxBytes, p.bytesLeft), cmp.Or(options.MaxLines, p.linesLeft)
+	p := newPager(o.doc.Text, rank.Tokens(cmp.Or(max(options.Budget, 0), linesBudget)).Min(rank.Bytes(options.MaxBytes)).Min(rank.Lines(options.MaxLines)))
 	first := spans[0].First
-	text, restByte, err := excerpt(o.doc.Text(first), options.FromByte, options.ToByte, p.left, p.bytesLeft)
+	text, restByte, err := excerpt(o.doc.Text(first), options.FromByte, options.ToByte, p.Left().Tokens, p.Left().Bytes)
 	if err != nil {
 		return Page{}, fmt.Errorf("line %d: %w", first, err)
 	}

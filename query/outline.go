@@ -3,10 +3,11 @@ package query
 import (
 	"cmp"
 	"fmt"
+	"sort"
 	"strings"
 
-	"github.com/pleat/pleat/internal/scan"
-	"github.com/pleat/pleat/internal/scan/tools"
+	"github.com/pleat/pleat/internal/rank"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
@@ -42,39 +43,34 @@ func (o *Output) Whole(budget Tokens) (page Page, fits bool) {
 // a line that stands for it. The budget is 900 tokens by default.
 func (o *Output) Outline(budget Tokens) Page {
 	budget = cmp.Or(max(budget, 0), outlineBudget)
-	report := scan.Scan(o.doc)
 	var entries []string
-	if summarise := tools.Run(tools.Input{Doc: o.doc, Failures: report}).Summarise; summarise != nil {
-		entries = summarise(budget).Outline
+	if parts := o.report().Parts; len(parts) == 1 && parts[0].Describe != nil {
+		page := rank.NewPage(o.doc, render.Style{Width: entryWidth}, rank.Tokens(budget))
+		parts[0].Describe(page, rank.Tokens(budget))
+		entries = page.Outline()
 	}
 	if len(entries) == 0 {
-		entries = o.contents(report, int(max(1, budget/entryCost)))
+		entries = o.contents(int(max(1, budget/entryCost)))
 	}
 	return Page{Text: render.Outline(entries), Notes: []string{fmt.Sprintf(
 		"%s, %s tokens; read them with --lines A-B, --grep PAT or --prompt QUESTION", render.Counted(o.Len(), "lines"), tokens.Estimate(o.doc.Content()))}}
 }
 
 // contents divides the output into at most count parts, at headings where it has them.
-func (o *Output) contents(report *scan.Report, count int) []string {
+func (o *Output) contents(count int) []string {
 	var entries []string
-	style := render.Style{Width: entryWidth, Focus: scan.Focus}
-	clues := report.Evidence()
+	style, report := render.Style{Width: entryWidth, Focus: kinds.Focus}, o.report()
+	failures := report.Failures
 	step := (o.Len() + count - 1) / count
 	for first := 1; first <= o.Len(); {
 		part := Span{First: first, Last: o.partEnd(first, step)}
-		shown, failures := first, 0
-		for shown < part.Last && report.Kind(shown) == scan.Blank {
+		shown, label := first, ""
+		for shown < part.Last && report.Kind(shown) == kinds.Blank {
 			shown++
 		}
-		for range report.FailureLines(part) {
-			failures++
-		}
-		label := ""
-		for _, clue := range clues {
-			if part.Contains(clue.Line) && report.Kind(clue.Line).IsFailure() {
-				shown, label = clue.Line, " ("+render.Counted(failures, "failure lines")+")"
-				break
-			}
+		if inside := sort.Search(len(failures), func(i int) bool { return failures[i].Body.First > part.Last }); inside > 0 {
+			shown, label = cmp.Or(failures[0].Message, failures[0].Title.First), " ("+render.Counted(inside, "failures")+")"
+			failures = failures[inside:]
 		}
 		entries = append(entries, fmt.Sprintf("%s%s  %d:%s", part, label, shown, strings.TrimSpace(style.Line(o.doc, shown))))
 		first = part.Last + 1

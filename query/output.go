@@ -7,10 +7,13 @@
 package query
 
 import (
-	"cmp"
-	"math"
 	"strconv"
+	"strings"
+	"sync"
 
+	"github.com/pleat/pleat/internal/rank"
+	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
@@ -26,10 +29,29 @@ type (
 type Output struct {
 	data []byte
 	doc  *lines.Doc
+	// report reads the failures when they are first needed.
+	report func() *scan.Report
 }
 
 // New returns the Output of data, which must not change afterwards.
-func New(data []byte) *Output { return &Output{data, lines.New(data)} }
+func New(data []byte) *Output { return (&Output{data: data, doc: lines.New(data)}).OfRun(Run{}) }
+
+// A Run says how an output came about. Every field is optional.
+type Run struct {
+	Command []string // argv, or one string for the shell
+	File    string
+	Exit    *int
+	// RuleDirs are folders of TOML rules, which may name further failures.
+	RuleDirs []string
+}
+
+// OfRun returns the output as that of run, so that its failures are the ones that a fold of that run shows.
+func (o *Output) OfRun(run Run) *Output {
+	return &Output{o.data, o.doc, sync.OnceValue(func() *scan.Report {
+		rules, _ := tools.LoadRules(run.RuleDirs...) // a fold reports the bad ones
+		return scan.Read(o.doc, scan.Run{Command: run.Command, File: run.File, Exit: run.Exit, Rules: rules})
+	})}
+}
 
 // Len returns the number of lines.
 func (o *Output) Len() int { return o.doc.Len() }
@@ -85,14 +107,18 @@ const maxBytesPerToken = 5
 
 // A pager fills a page with lines until its budget is spent.
 type pager struct {
-	show                 func(n int) string
-	left                 Tokens
-	bytesLeft, linesLeft int
-	page                 Page
+	*rank.Budget
+	show func(n int) string
+	page Page
 }
 
-func newPager(show func(n int) string, budget, usual Tokens) *pager {
-	return &pager{show: show, left: cmp.Or(max(budget, 0), usual), bytesLeft: math.MaxInt, linesLeft: math.MaxInt}
+func newPager(show func(n int) string, limit rank.Size) *pager {
+	return &pager{Budget: rank.NewBudget(limit), show: show}
+}
+
+// sizeOf returns what a line of an answer takes.
+func sizeOf(text string) rank.Size {
+	return rank.Size{Tokens: costOf(text), Bytes: len(text), Lines: strings.Count(text, "\n")}
 }
 
 // costOf returns what a line costs with its number.
@@ -103,11 +129,12 @@ func costOf(text string) Tokens {
 
 // add takes a line if it fits. The first always does, so that paging ends.
 func (p *pager) add(line Line) bool {
-	cost, size := costOf(line.Text), len(strconv.Itoa(line.Number))+len(line.Text)+len(":\n")
-	if full := cost > p.left || size > p.bytesLeft || p.linesLeft <= 0; full && len(p.page.Lines) > 0 {
+	size := rank.Size{Tokens: costOf(line.Text), Bytes: len(strconv.Itoa(line.Number)) + len(line.Text) + len(":\n"), Lines: 1}
+	if len(p.page.Lines) == 0 {
+		p.Charge(size)
+	} else if !p.Spend(size) {
 		return false
 	}
-	p.left, p.bytesLeft, p.linesLeft = p.left-cost, p.bytesLeft-size, p.linesLeft-1
 	p.page.Lines = append(p.page.Lines, line)
 	return true
 }

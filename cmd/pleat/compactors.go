@@ -10,8 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/fold/compact"
+	"github.com/pleat/pleat/internal/scan"
 	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/render"
 )
 
@@ -42,7 +43,7 @@ type listedCompactor struct {
 }
 
 func (a *app) listCompactors(asJSON bool) (err error) {
-	loaded, problems := compact.LoadRules(a.Settings.RuleDirs()...)
+	loaded, problems := tools.LoadRules(a.Settings.RuleDirs()...)
 	var list []listedCompactor
 	for _, rule := range loaded.All() {
 		list = append(list, listedCompactor{
@@ -90,7 +91,7 @@ func (a *app) testCompactors(names []string) error {
 			fmt.Fprintf(&report, "%s has no examples\n", rule.Path)
 		}
 		for _, example := range rule.Examples {
-			if err := compact.TryExample(rule, example); err != nil {
+			if err := scan.TryExample(rule, example); err != nil {
 				fmt.Fprintf(&report, "FAIL %s:%d: %v\n", cmp.Or(rule.Path, rule.Name), example.Line, err)
 				failed++
 			} else {
@@ -107,14 +108,14 @@ func (a *app) testCompactors(names []string) error {
 
 // compactorsNamed returns the rules with these names or in these files, or else all.
 func (a *app) compactorsNamed(names []string) (chosen []*rules.Rule, invalid []error, err error) {
-	loaded, skipped := compact.LoadRules(a.Settings.RuleDirs()...)
+	loaded, skipped := tools.LoadRules(a.Settings.RuleDirs()...)
 	all := loaded.All()
 	if len(names) == 0 {
 		return all, skipped, nil
 	}
 	for _, name := range names {
 		if strings.EqualFold(filepath.Ext(name), ".toml") {
-			if rule, err := rules.LoadFile(name); err != nil {
+			if rule, err := tools.LoadFile(name); err != nil {
 				invalid = append(invalid, err)
 			} else {
 				chosen = append(chosen, rule)

@@ -18,13 +18,14 @@ func newExpandRef(a *app) *cobra.Command {
 	var json bool
 	cmd := &cobra.Command{
 		Use:   "expand-ref REF",
-		Short: "Get part of a stashed output: by line, pattern, question or jq",
+		Short: "Get part of a stashed output: by line, pattern, question, failure or jq",
 		Long: `Print lines of a stashed output as N:text. A reply that the budget cuts ends with the
-command for its next page. With no flag, print a small output whole and outline a large one.
+command for its next page. With no flag, print all that the agent's host can show.
 The ref of a running command works too; --wait then replaces a loop of sleep and tail.
 
 Exit status: 0 for an answer, 1 for no match, 2 for an error.`,
 		Example: `  pleat expand-ref 7c1e09b4d2aa --lines 2840-2860
+  pleat expand-ref 7c1e09b4d2aa --failures
   pleat expand-ref 7c1e09b4d2aa --grep 'timeout|refused' -i -C 2
   pleat expand-ref 7c1e09b4d2aa --prompt "why did it fail, which Go version ran"
   pleat expand-ref 7c1e09b4d2aa --wait 'listening on' --timeout 30s`,
@@ -59,7 +60,8 @@ Exit status: 0 for an answer, 1 for no match, 2 for an error.`,
 	flags.IntVarP(&request.Before, "before-context", "B", 0, "show `N` lines before each match")
 	flags.IntVarP(&request.After, "after-context", "A", 0, "show `N` lines after each match")
 	flags.BoolVarP(&request.Count, "count", "c", false, "print only the number of matching lines")
-	flags.IntVar(&request.From, "from", 0, "start the matches at line `N`")
+	flags.BoolVar(&request.Failures, "failures", false, "list every failure by cause, with its lines")
+	flags.IntVar(&request.From, "from", 0, "start the matches at line `N`, or the failures at the Nth")
 	flags.StringArrayVar(&request.Prompts, "prompt", nil, "show the lines that answer `QUESTION`; repeatable, or \"q1, q2\"")
 	flags.IntVar(&request.Page, "page", 0, "show page `N` of the answers")
 	flags.StringVar(&request.JQ, "jq", "", "apply the jq `EXPR` to JSON or NDJSON")

@@ -45,7 +45,7 @@ func (s sandbox) succeed(args ...string) string {
 func (s sandbox) logNumbered(n int) (name, text string) {
 	var log strings.Builder
 	for i := range 2000 {
-		fmt.Fprintf(&log, "job %d compiled unit %d of badge%d\n", n, i, n%7)
+		fmt.Fprintf(&log, "job %d compiled unit %d of badge%d, and put it with all the others\n", n, i, n%7)
 	}
 	fmt.Fprintf(&log, "error: linker gave up in job %d\n", n)
 	name = fmt.Sprintf("%d.log", n)

@@ -1,156 +1,169 @@
+// Package scan reads an output once, into a [Report]: its parts, their noise, its
+// failures and their causes. Displays, indexes, questions and diffs only consume
+// that report, so they cannot disagree.
+//
+// Package kinds judges single lines, tools applies the profiles of known tools, and
+// formats reads data. The generic reader in this package takes what those leave.
 package scan
 
 import (
-	"iter"
-	"runtime"
+	"cmp"
+	"slices"
 	"strings"
-	"sync"
 
+	"github.com/pleat/pleat/internal/rank"
+	"github.com/pleat/pleat/internal/scan/kinds"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
-// A Report holds the kind of every line of one output. It is safe for concurrent use.
-type Report struct {
-	doc   *lines.Doc
-	kinds []Kind // indexed by line number
-	parts []part
-	job   job
-
-	tables func() []lines.Span
+// A Run is what is known about an output. Every field is optional.
+type Run struct {
+	Command []string // argv, or one string for the shell
+	File    string   // the file that was read, or in which the command's output was saved
+	Exit    *int
+	Rules   *tools.Rules // nil for the built-in profiles alone
+	Effort  tools.Effort
+	// Limits only decide what a part can do without. They never change a failure.
+	Limits Limits
 }
 
-// A part is what one goroutine learned from its share of the lines.
-type part struct {
-	templates map[lines.Template]sighting
-	commands  []int // lines that may be addressed to a CI runner
-}
+func (run Run) failed() bool { return run.Exit != nil && *run.Exit != 0 }
 
-type sighting struct{ first, count int32 }
+// A Role says why the reader gets a part of an output.
+type Role int
 
+// The roles.
 const (
-	// maxTemplates bounds memory; wordings past it count as rare.
-	maxTemplates  = 1 << 17
-	parallelBytes = 256 << 10
+	Asked Role = iota // a read or a selection, which the reader chose line by line
+	Data              // any other success
+	Log               // a build, test, install or progress log, or a failure
 )
 
-// Scan classifies each line of doc, once.
-func Scan(doc *lines.Doc) *Report {
-	workers := min(runtime.GOMAXPROCS(0), 4, 1+len(doc.Content())/parallelBytes)
-	r := &Report{doc: doc, kinds: make([]Kind, doc.Len()+2), parts: make([]part, workers)}
-	// The work goes by bytes, and lines differ widely in length.
-	lineAt := func(offset int) int {
-		if offset == len(doc.Content()) {
-			return doc.Len() + 1
-		}
-		return doc.LineAt(offset)
+// Limits are the sizes up to which each role is shown whole.
+type Limits [Log + 1]rank.Size
+
+// A Part is the output of one command of a line, or of one step of a CI job.
+type Part struct {
+	lines.Span
+	Role Role
+	// Name is that of its profile or format, or "".
+	Name string
+	// Noise is omitted at any size, and Surplus too when the part is over its limit.
+	Noise, Surplus []render.Omission
+	// Describe, if set, fills a page of Doc when the part is over its limit. A summary takes about brief.
+	Describe func(page *rank.Page, brief rank.Size)
+	// Doc holds the part alone.
+	Doc *lines.Doc
+	// Quotes is set for source, diffs, help and listings, which may mention errors but report none.
+	Quotes bool
+}
+
+// A Report is all that is known about one output. It is safe for concurrent use.
+type Report struct {
+	*kinds.Table
+	// Parts cover the output, in order.
+	Parts []Part
+	// Failures are in the output's order, and Causes group them.
+	Failures []*Failure
+	Causes   []Cause
+	// Warnings group the findings that did not fail the run.
+	Warnings []Cause
+	// Verdicts are the lines that sum up a run, in order.
+	Verdicts []int
+	// Unread counts the reports of failure past the limit, which are like ones that were read.
+	Unread int
+	// Disputed is set when a footer counts another number of failed tests than were found.
+	Disputed bool
+
+	run Run
+}
+
+// A FailureKind says what failed.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	Test    FailureKind = "test"
+	Finding FailureKind = "finding" // of a compiler or linter
+	Error   FailureKind = "error"   // any other error, or a crash
+)
+
+// A Failure is one failed test, finding or error, however often the output mentions it.
+type Failure struct {
+	Kind FailureKind
+	// Name and Scope are a test and its file or package. A finding's Name is its file and line.
+	Name, Scope string
+	// Rule is the code of a finding, if it has one.
+	Rule string
+	// Mentions are all the lines that name it. Title is the one that heads Body, and Fullest gives its whole name.
+	Mentions       []int
+	Title, Fullest lines.Span
+	// Body is its traceback or section, with the title.
+	Body lines.Span
+	// Logs are further lines of its own, and Copies repeat Body.
+	Logs, Copies []lines.Span
+	// Message is the line that says why, or 0, and Text what it says.
+	Message int
+	Text    string
+	// Place is the line with its position in the user's code, or 0.
+	Place int
+	// InData is set for a failure inside JSON, XML or a table.
+	InData bool
+
+	words   []string // of its whole name
+	file    string   // of a finding
+	warning bool
+	crash   bool // it has a stack trace
+}
+
+// A Cause is failures that one fix is likely to end. The first is the one to show.
+type Cause struct {
+	Failures []*Failure
+}
+
+// IsStructured reports whether the cause is one of tests, findings or data, whose lines are known, and not of loose errors.
+func (c Cause) IsStructured() bool { return c.Failures[0].Kind != Error || c.Failures[0].InData }
+
+// Read returns the report of doc.
+func Read(doc *lines.Doc, run Run) *Report {
+	if run.Limits == (Limits{}) {
+		run.Limits = Limits{rank.Unlimited, rank.Unlimited, rank.Unlimited}
 	}
-	r.share(len(doc.Content()), func(worker, from, to int) {
-		r.parts[worker] = r.scan(lines.Span{First: lineAt(from), Last: lineAt(to) - 1})
-	})
-	r.job, r.tables = r.readJob(), sync.OnceValue(r.findTables)
+	r := &Report{Table: kinds.Read(doc), run: run}
+	var found []*Failure
+	for _, s := range r.split() {
+		found = append(found, r.readPart(s, tools.MaxFailures-len(found))...)
+	}
+	slices.SortStableFunc(found, func(a, b *Failure) int { return cmp.Compare(a.Body.First, b.Body.First) })
+	var warnings []*Failure
+	for _, f := range found {
+		if f.warning {
+			warnings = append(warnings, f)
+		} else {
+			r.Failures = append(r.Failures, f)
+		}
+	}
+	r.Causes, r.Warnings = r.group(r.Failures), r.group(warnings)
 	return r
 }
 
-// share gives each worker an even range of count things, and waits for them all.
-func (r *Report) share(count int, work func(worker, from, to int)) {
-	var group sync.WaitGroup
-	var panicked sync.Once
-	var fault any
-	for w := range r.parts {
-		group.Go(func() {
-			// A panic must reach the caller, who can still show the output.
-			defer func() {
-				if p := recover(); p != nil {
-					panicked.Do(func() { fault = p })
-				}
-			}()
-			work(w, w*count/len(r.parts), (w+1)*count/len(r.parts))
-		})
+// FullName returns a test's name with its scope, or a finding's position.
+func (f *Failure) FullName() string {
+	if f.Scope == "" || strings.Contains(f.Name, f.Scope) {
+		return f.Name
 	}
-	group.Wait()
-	if fault != nil {
-		panic(fault)
-	}
+	return f.Name + " [in " + f.Scope + "]"
 }
 
-func (r *Report) scan(span lines.Span) part {
-	const usualRepeats = 4
-	p := part{templates: make(map[lines.Template]sighting, min(span.Len(), maxTemplates)/usualRepeats)}
-	previous := ""
-	for n, text := range r.doc.Lines(span) {
-		r.kinds[n] = Classify(text)
-		if n > span.First {
-			r.joinFrame(n, previous, text)
-		}
-		previous = text
-		if isRunnerLine(text) {
-			p.commands = append(p.commands, n)
-		}
-		template := lines.TemplateOf(text)
-		if seen, ok := p.templates[template]; ok {
-			p.templates[template] = sighting{seen.first, seen.count + 1}
-		} else if len(p.templates) < maxTemplates {
-			p.templates[template] = sighting{int32(n), 1}
-		}
-	}
-	return p
+// Spans returns every line that belongs to f.
+func (f *Failure) Spans() []lines.Span {
+	return lines.Merge(slices.Concat([]lines.Span{f.Body, f.Fullest}, f.Logs, f.Copies, lines.Each(f.Mentions)))
 }
 
-// joinFrame gives both lines of a two-line stack frame one kind. Python prints
-// the source under the position; Go and Rust print the function above it.
-func (r *Report) joinFrame(n int, previous, text string) {
-	switch above, kind := r.kinds[n-1], r.kinds[n]; {
-	case above.isFrame() && !kind.isFrame() && kind != Blank:
-		if body := trimIndent(previous); strings.HasPrefix(body, `File "`) && indentOf(text) > indentOf(previous) || strings.Trim(text, " ^~") == "" {
-			r.kinds[n] = above
-		}
-	case kind == Detail && above == Plain && isUnderline(trimIndent(text)):
-		r.kinds[n-1] = Detail
-	case kind.isFrame() && above >= Plain && above < Cause && !above.isFrame():
-		body := trimIndent(previous)
-		numbered := isDigit(body[0]) && strings.HasPrefix(strings.TrimLeft(body, "0123456789"), ": ")
-		if numbered || strings.HasPrefix(trimIndent(text), "/") {
-			r.kinds[n-1] = kind
-		} else if isArrow(text) && body == previous && !startsWithAny(body, "warning", "note", "help", "info") {
-			r.kinds[n-1] = Cause // a diagnostic that is named by its code alone
-		}
-	}
-}
+// Whole returns the lines that report f, each once.
+func (f *Failure) Whole() []lines.Span { return lines.Merge(append([]lines.Span{f.Body}, f.Logs...)) }
 
-// Kind returns the kind of line n. Lines outside the output are Blank.
-func (r *Report) Kind(n int) Kind {
-	if n < 0 || n >= len(r.kinds) {
-		return Blank
-	}
-	return r.kinds[n]
-}
-
-// Repeats returns how many lines have this template; at least 1.
-func (r *Report) Repeats(template lines.Template) int {
-	count := 0
-	for _, p := range r.parts {
-		count += int(p.templates[template].count)
-	}
-	return max(count, 1)
-}
-
-// FailureLines yields, in order, the lines of s whose kind is a failure.
-func (r *Report) FailureLines(s lines.Span) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		s = s.Within(r.doc.All())
-		for n := s.First; n <= s.Last; n++ {
-			if r.kinds[n].IsFailure() && !yield(n) {
-				return
-			}
-		}
-	}
-}
-
-// Worst returns the most telling kind in the output.
-func (r *Report) Worst() Kind {
-	worst := Blank
-	for _, kind := range r.kinds {
-		worst = max(worst, kind)
-	}
-	return worst
-}
+// Crashed reports whether an error came with a stack trace, which makes it a failure whatever the exit status.
+func (f *Failure) Crashed() bool { return f.crash }

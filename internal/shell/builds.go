@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // BuildsOrTests reports whether the call is known to build or test, and then to end by itself.
@@ -12,7 +14,7 @@ func (c Call) BuildsOrTests() bool {
 	if slices.ContainsFunc(args, neverEnds) {
 		return false
 	}
-	starts := func(verbs string) bool { return len(args) > 0 && among(args[0], verbs) }
+	starts := func(verbs string) bool { return len(args) > 0 && lines.Among(args[0], verbs) }
 	switch name {
 	case "pytest":
 		return !slices.ContainsFunc(args, keepsPytestRunning)
@@ -38,7 +40,7 @@ func (c Call) BuildsOrTests() bool {
 	case "cmake":
 		return starts("--build") && onlyBuildTargets(args[min(2, len(args)):])
 	case "python", "python3":
-		return starts("-m") && len(args) > 1 && among(args[1], "pytest unittest") && Call{args[1], args[2:]}.BuildsOrTests()
+		return starts("-m") && len(args) > 1 && lines.Among(args[1], "pytest unittest") && Call{args[1], args[2:]}.BuildsOrTests()
 	case "npm", "pnpm", "yarn", "bun":
 		if starts("run") {
 			args = args[1:]
@@ -61,8 +63,8 @@ func (c Call) Installs() bool {
 		{"go cargo gem bundle composer dotnet", "install get mod fetch update restore"},
 		{"docker podman", "build pull"},
 	} {
-		if operands := pastFlags(c.Args, ""); among(c.Program, tool.programs) {
-			return len(operands) > 0 && among(operands[0], tool.verbs)
+		if operands := pastFlags(c.Args, ""); lines.Among(c.Program, tool.programs) {
+			return len(operands) > 0 && lines.Among(operands[0], tool.verbs)
 		}
 	}
 	return false

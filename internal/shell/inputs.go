@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // Inputs says which files a line takes the text of its output from. Unlike [Line.Files], it counts searches, diffs
@@ -59,7 +61,7 @@ func (c Call) inputs() (files []string, reads bool) {
 	switch {
 	case c.Searches():
 		return c.searched(), true
-	case among(c.Program, "sed awk gawk mawk"):
+	case lines.Among(c.Program, "sed awk gawk mawk"):
 		operands := c.Operands("-e -F -v -f --expression")
 		if !c.Has("-e", "-f", "--expression") && len(operands) > 0 {
 			operands = operands[1:] // the script
@@ -81,9 +83,9 @@ func (c Call) inputs() (files []string, reads bool) {
 		return operands, true
 	case len(c.printedFiles()) > 0:
 		return c.printedFiles(), true
-	case among(c.Program, "cat nl head tail bat batcat"):
+	case lines.Among(c.Program, "cat nl head tail bat batcat"):
 		return nil, true
-	case among(c.Program, filters):
+	case lines.Among(c.Program, filters):
 		return c.Operands("-c -d -f -k -t -w -U"), true
 	}
 	return nil, false
@@ -100,9 +102,9 @@ func (c Call) searched() []string {
 		if !joined && i+1 < len(c.Args) {
 			value = c.Args[i+1]
 		}
-		if among(flag, "--include -g --glob") && !strings.HasPrefix(value, "!") {
+		if lines.Among(flag, "--include -g --glob") && !strings.HasPrefix(value, "!") {
 			limits = append(limits, value)
-		} else if among(flag, "-t --type") {
+		} else if lines.Among(flag, "-t --type") {
 			limits = append(limits, "*."+value)
 		}
 	}
@@ -114,7 +116,7 @@ func (c Call) searched() []string {
 		operands = operands[1:] // the pattern
 	}
 	if len(limits) == 0 {
-		if len(operands) == 0 && c.searchesTree() && !among(c.Program, "rg ag ack") {
+		if len(operands) == 0 && c.searchesTree() && !lines.Among(c.Program, "rg ag ack") {
 			return []string{"."}
 		}
 		return operands
@@ -140,14 +142,14 @@ func (c Call) namesFiles(part Part) bool {
 
 // lists reports whether the call prints no file's text, and nothing that its own words do not show.
 func (c Call) lists() bool {
-	if among(c.Program, "echo printf") {
+	if lines.Among(c.Program, "echo printf") {
 		return !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.ContainsAny(strings.Trim(arg, "= "), "$=:") })
 	}
 	if exec := slices.Index(c.Args, "-exec"); exec >= 0 {
 		_, reads := unwrap(c.Args[exec+1:]).inputs()
 		return reads
 	}
-	return among(c.Program, listers) || c.isGit("status ls-files rev-parse")
+	return lines.Among(c.Program, listers) || c.isGit("status ls-files rev-parse")
 }
 
 // listed returns the patterns that the names which the call prints must match.
@@ -155,7 +157,7 @@ func (c Call) listed() (patterns []string) {
 	switch {
 	case c.Program == "find":
 		for i, arg := range c.Args[:max(0, len(c.Args)-1)] {
-			if among(arg, "-name -iname") && (i == 0 || !among(c.Args[i-1], "! -not")) {
+			if lines.Among(arg, "-name -iname") && (i == 0 || !lines.Among(c.Args[i-1], "! -not")) {
 				patterns = append(patterns, c.Args[i+1])
 			}
 		}

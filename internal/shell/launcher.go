@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A launcher is a program that runs another, and prints little of its own.
@@ -33,15 +35,6 @@ var launchers = [...]launcher{
 	{programs: "bundle", verbs: "exec"},
 }
 
-func among(word, words string) bool {
-	for candidate := range strings.FieldsSeq(words) {
-		if candidate == word {
-			return true
-		}
-	}
-	return false
-}
-
 // unwrap returns the call that does the work of argv.
 func unwrap(argv []string) Call {
 	for len(argv) > 0 {
@@ -66,12 +59,12 @@ func (c Call) launched() []string {
 		}
 	}
 	for _, l := range launchers {
-		if !among(c.Program, l.programs) {
+		if !lines.Among(c.Program, l.programs) {
 			continue
 		}
 		rest := pastFlags(c.Args, l.valued)
 		if l.verbs != "" {
-			if len(rest) == 0 || !among(rest[0], l.verbs) {
+			if len(rest) == 0 || !lines.Among(rest[0], l.verbs) {
 				return nil
 			}
 			rest = pastFlags(rest[1:], l.valued)
@@ -84,7 +77,7 @@ func (c Call) launched() []string {
 // pastFlags skips leading flags, their values and variable assignments.
 func pastFlags(args []string, valued string) []string {
 	for len(args) > 0 && (strings.HasPrefix(args[0], "-") || strings.Contains(args[0], "=")) {
-		if among(args[0], valued) && len(args) > 1 {
+		if lines.Among(args[0], valued) && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A Line is what a command line says about its output.
@@ -76,7 +78,7 @@ func (p Part) Filtered() bool { return p.printerAt() > 0 }
 
 func (p Part) printerAt() int {
 	at := len(p.Stages) - 1
-	for at > 0 && among(p.Stages[at].Program, "head tail sort") {
+	for at > 0 && lines.Among(p.Stages[at].Program, "head tail sort") {
 		at--
 	}
 	return at
@@ -200,7 +202,7 @@ func (l *Line) addPipe(pipe *syntax.BinaryCmd) {
 }
 
 func (c Call) passesAllOn() bool {
-	return c.Program == "tee" || among(c.Program, "cat less more") && len(c.Args) == 0
+	return c.Program == "tee" || lines.Among(c.Program, "cat less more") && len(c.Args) == 0
 }
 
 // diverts reports which streams the redirections send to a file.
@@ -212,7 +214,7 @@ func diverts(redirects []*syntax.Redirect) (stdout, stderr bool) {
 		case syntax.RdrAll, syntax.AppAll:
 			stdout, stderr = true, true
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
-			toFile := !among(target, "/dev/stdout /dev/stderr /dev/tty")
+			toFile := !lines.Among(target, "/dev/stdout /dev/stderr /dev/tty")
 			stdout, stderr = stdout || isStdout && toFile, stderr || isStderr && toFile
 		case syntax.DplOut:
 			if isStderr && target == "1" {
@@ -238,10 +240,10 @@ func (l *Line) addArgv(argv []string) {
 	}
 	script := slices.IndexFunc(call.Args, func(arg string) bool { return isShortFlags(arg) && strings.Contains(arg, "c") }) + 1
 	switch {
-	case call.Program == "", among(call.Program, silentPrograms), call.Program == "set" && len(call.Args) > 0:
-	case among(call.Program, "exit false"):
+	case call.Program == "", lines.Among(call.Program, silentPrograms), call.Program == "set" && len(call.Args) > 0:
+	case lines.Among(call.Program, "exit false"):
 		l.SetsExit = true
-	case among(call.Program, "sh bash zsh dash ksh") && script > 0 && script < len(call.Args):
+	case lines.Among(call.Program, "sh bash zsh dash ksh") && script > 0 && script < len(call.Args):
 		l.addScript(call.Args[script])
 	default:
 		l.Parts = append(l.Parts, Part{Stages: []Call{call}})

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pleat/pleat/internal/text/filetype"
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // readers print a file, or lines that their arguments select.
@@ -19,30 +22,30 @@ func (p Part) Reads() bool {
 	if p.Diverted {
 		return false
 	}
-	if len(p.Stages) > 1 && among(last.Program, "sort uniq tr rev paste") {
+	if len(p.Stages) > 1 && lines.Among(last.Program, "sort uniq tr rev paste") {
 		return Part{Stages: p.Stages[:len(p.Stages)-1]}.Reads()
 	}
-	return among(last.Program, readers) && !last.follows() || last.AsksHelp() || last.readsGit() || last.limitsQuery() ||
+	return lines.Among(last.Program, readers) && !last.follows() || last.AsksHelp() || last.readsGit() || last.limitsQuery() ||
 		last.Searches() && (len(p.Stages) > 1 || last.hasContext())
 }
 
 // Searches reports whether the call is grep or one of its kin.
-func (c Call) Searches() bool { return among(c.Program, searchers) || c.isGit("grep") }
+func (c Call) Searches() bool { return lines.Among(c.Program, searchers) || c.isGit("grep") }
 
 func (c Call) isGit(verbs string) bool {
-	return c.Program == "git" && len(c.Args) > 0 && among(c.Args[0], verbs)
+	return c.Program == "git" && len(c.Args) > 0 && lines.Among(c.Args[0], verbs)
 }
 
 func (c Call) readsGit() bool {
 	return c.isGit("show diff blame annotate cat-file range-diff help") || c.isGit("log stash") && c.Has("-p", "--patch", "-L") ||
-		c.Program == "gh" && slices.Contains(c.Args, "diff") || among(c.Program, "hg svn jj") && len(c.Args) > 0 && among(c.Args[0], "diff cat blame annotate")
+		c.Program == "gh" && slices.Contains(c.Args, "diff") || lines.Among(c.Program, "hg svn jj") && len(c.Args) > 0 && lines.Among(c.Args[0], "diff cat blame annotate")
 }
 
 // AsksHelp reports whether the call prints a help page.
 func (c Call) AsksHelp() bool {
-	return among(c.Program, "man info help pydoc perldoc") || c.Has("--help", "-help", "--help-all") ||
+	return lines.Among(c.Program, "man info help pydoc perldoc") || c.Has("--help", "-help", "--help-all") ||
 		len(c.Args) > 0 && (c.Args[0] == "help" || c.Program == "go" && c.Args[0] == "doc") ||
-		slices.Equal(c.Args, []string{"-h"}) && !among(c.Program, "ls du df free sort tree")
+		slices.Equal(c.Args, []string{"-h"}) && !lines.Among(c.Program, "ls du df free sort tree")
 }
 
 // follows reports whether the call is tail -f, which prints a log as it grows.
@@ -61,7 +64,7 @@ func (c Call) limitsQuery() bool {
 	return slices.ContainsFunc(c.Args, func(arg string) bool {
 		words := strings.Fields(strings.ToLower(strings.ReplaceAll(arg, ";", " ")))
 		isQuery := slices.Contains(words, "select") || slices.Contains(words, "from")
-		return isQuery && slices.ContainsFunc(words, func(word string) bool { return among(word, "limit top fetch") }) ||
+		return isQuery && slices.ContainsFunc(words, func(word string) bool { return lines.Among(word, "limit top fetch") }) ||
 			strings.Contains(arg, ".limit(")
 	})
 }
@@ -81,7 +84,7 @@ func (l Line) Files() (files []string) {
 // Files returns the files whose lines the part prints, or nil if it prints anything else.
 func (p Part) Files() []string {
 	for _, later := range p.Stages[1:] {
-		if !among(later.Program, "cat nl head tail sed") && !later.Searches() || later.Program == "sed" && !later.hasSwitch("n") {
+		if !lines.Among(later.Program, "cat nl head tail sed") && !later.Searches() || later.Program == "sed" && !later.hasSwitch("n") {
 			return nil
 		}
 	}
@@ -90,9 +93,9 @@ func (p Part) Files() []string {
 
 func (c Call) printedFiles() []string {
 	switch {
-	case among(c.Program, "cat bat batcat tac less more"):
+	case lines.Among(c.Program, "cat bat batcat tac less more"):
 		return c.Operands("-r -l --line-range --language")
-	case among(c.Program, "head tail"):
+	case lines.Among(c.Program, "head tail"):
 		return c.Operands("-n -c --lines --bytes")
 	case c.Program == "nl":
 		return c.Operands("-b -v -w -s -n")
@@ -102,7 +105,7 @@ func (c Call) printedFiles() []string {
 		} else if len(operands) > 0 {
 			return operands[1:] // the first is the script
 		}
-	case among(c.Program, "awk gawk mawk"):
+	case lines.Among(c.Program, "awk gawk mawk"):
 		if operands := c.Operands("-F -v"); len(operands) > 1 && strings.Contains(operands[0], "NR") {
 			return operands[1:]
 		}
@@ -133,7 +136,7 @@ func gitObjectFiles(objects []string) (files []string) {
 func (c Call) Operands(valued string) (operands []string) {
 	for i := 0; i < len(c.Args); i++ {
 		switch arg := c.Args[i]; {
-		case among(arg, valued):
+		case lines.Among(arg, valued):
 			i++
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
@@ -173,9 +176,9 @@ func (p Part) Window() Window {
 
 func (c Call) window() Window {
 	switch {
-	case among(c.Program, "cat nl bat batcat") && !c.Has("-r", "--line-range", "-s"), c.isGit("show cat-file"), c.isGit("blame") && !c.hasSwitch("L"):
+	case lines.Among(c.Program, "cat nl bat batcat") && !c.Has("-r", "--line-range", "-s"), c.isGit("show cat-file"), c.isGit("blame") && !c.hasSwitch("L"):
 		return Window{First: 1}
-	case among(c.Program, "head tail") && len(c.printedFiles()) <= 1 && !c.hasSwitch("c"):
+	case lines.Among(c.Program, "head tail") && len(c.printedFiles()) <= 1 && !c.hasSwitch("c"):
 		count := c.lineCount()
 		n, _ := strconv.Atoi(count)
 		switch {
@@ -187,7 +190,7 @@ func (c Call) window() Window {
 		return Window{Most: max(n, -n)}
 	case c.Program == "sed" && c.hasSwitch("n"):
 		return sedWindow(c.Operands(""))
-	case among(c.Program, "awk gawk mawk"):
+	case lines.Among(c.Program, "awk gawk mawk"):
 		return awkWindow(c.Operands("-F -v"))
 	}
 	return Window{}
@@ -197,7 +200,7 @@ func (c Call) window() Window {
 func (c Call) lineCount() string {
 	for i, arg := range c.Args {
 		switch {
-		case among(arg, "-n --lines") && i+1 < len(c.Args):
+		case lines.Among(arg, "-n --lines") && i+1 < len(c.Args):
 			return c.Args[i+1]
 		case strings.HasPrefix(arg, "--lines="):
 			return arg[len("--lines="):]
@@ -255,11 +258,11 @@ func awkWindow(operands []string) Window {
 // Echoed returns the lines that the part prints if it is echo or printf. A "$" stands for any text.
 func (p Part) Echoed() ([]string, bool) {
 	call := p.Stages[0]
-	if len(p.Stages) > 1 || p.Diverted || !among(call.Program, "echo printf") {
+	if len(p.Stages) > 1 || p.Diverted || !lines.Among(call.Program, "echo printf") {
 		return nil, false
 	}
 	args := call.Args
-	for call.Program == "echo" && len(args) > 0 && among(args[0], "-e -n -E -en -ne") {
+	for call.Program == "echo" && len(args) > 0 && lines.Among(args[0], "-e -n -E -en -ne") {
 		args = args[1:]
 	}
 	text := strings.Join(args, " ")
@@ -267,4 +270,23 @@ func (p Part) Echoed() ([]string, bool) {
 		text = strings.NewReplacer("%s", "$", "%d", "$", "%%", "%").Replace(args[0])
 	}
 	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(text, `\n`, "\n"), "\n"), "\n"), true
+}
+
+// QuotesSource reports whether the part prints source code, a document, a diff or help.
+// Such text may mention errors, but reports none.
+func (p Part) QuotesSource() bool {
+	first := p.Stages[0]
+	if first.Searches() {
+		return !slices.ContainsFunc(first.Args, func(arg string) bool { return lines.EndsWithAny(arg, ".log", ".out", ".txt", ".jsonl", ".ndjson") })
+	}
+	isText := func(file string) bool { return filetype.IsSource(file) || filetype.IsDocument(file) }
+	return first.AsksHelp() || first.readsGit() || lines.Among(first.Program, "diff sdiff colordiff") || slices.ContainsFunc(p.Files(), isText)
+}
+
+// Reports says whether the part only reports on files or the machine, and so is no build or test.
+func (p Part) Reports() bool {
+	call := p.Printer()
+	return call.Searches() || call.isGit("branch remote tag rev-parse stash shortlog describe config") ||
+		lines.Among(call.Program, "pwd wc which type date whoami id stat file du df tree realpath readlink basename dirname uname printenv env ps "+
+			"sort uniq tr comm sha256sum md5sum sqlite3 psql mysql")
 }

@@ -23,6 +23,7 @@ func (s *server) addTools() {
 		"lines": {"type": "string", "description": "A-B[,C-D]"},
 		"grep": {"type": "array", "items": {"type": "string"}, "description": "regular expressions"},
 		"prompt": {"type": "array", "items": {"type": "string"}, "description": "questions in plain words"},
+		"failures": {"type": "boolean", "description": "list every failure, by cause"},
 		"jq": {"type": "string", "description": "jq filter, for JSON"},
 		"wait": {"type": "string", "description": "regular expression to await in a running command"},
 		"timeout": {"type": "string", "description": "for wait; 50s"},
@@ -39,7 +40,7 @@ func (s *server) addTools() {
 	add(s, "search", "Find which stashed outputs answer a question.", `{
 		"question": {"type": "string"}, "limit": {"type": "integer"}, "budget": {"type": "integer"}}`, []string{"question"}, s.Search)
 	add(s, "diff", "Compare two refs: which failures are new, gone or still there.", `{
-		"old": {"type": "string"}, "new": {"type": "string"}, "budget": {"type": "integer"}}`, []string{"old", "new"}, s.Diff)
+		"old": {"type": "string"}, "new": {"type": "string"}, "budget": {"type": "integer"}, "page": {"type": "integer"}}`, []string{"old", "new"}, s.Diff)
 	add(s, "list_runs", "List recent stashed runs: ref, age, exit status, command.", `{"limit": {"type": "integer"}}`, nil, s.listRuns)
 }
 
@@ -52,12 +53,16 @@ func (s *server) expand(ctx context.Context, r expand.Request) (expand.Reply, er
 }
 
 // nextCall words the request for a next page.
-func nextCall(r expand.Request) string {
+func nextCall(r expand.Call) string {
+	tool := expandTool
+	if _, isDiff := r.(expand.DiffRequest); isDiff {
+		tool = "diff"
+	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(r) // strings and numbers always encode
-	return expandTool + " " + strings.TrimSpace(out.String())
+	return tool + " " + strings.TrimSpace(out.String())
 }
 
 type listRequest struct {

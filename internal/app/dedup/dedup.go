@@ -1,7 +1,7 @@
 // Package dedup remembers which displays a conversation has been shown.
 //
-// Each conversation has one file of JSON lines, which holds only hashes and
-// times. Forgetting is always safe, so every fault and every limit forgets.
+// Each conversation has one file of JSON lines, which holds only hashes,
+// refs and times. Forgetting is always safe, so every fault and every limit forgets.
 package dedup
 
 import (
@@ -53,6 +53,15 @@ type Sighting struct {
 	Origin  []string
 	Display string
 	Time    time.Time
+	// Failed is set when the display shows every cause of a failure.
+	Failed FailedRun
+}
+
+// A FailedRun is an output whose causes of failure the reader has been shown.
+type FailedRun struct {
+	Ref string `json:"ref"`
+	// Since is when the oldest of them was shown whole. Later runs may only have named it.
+	Since time.Time `json:"since"`
 }
 
 type record struct {
@@ -62,11 +71,12 @@ type record struct {
 	Display string    `json:"display"`
 	Call    string    `json:"call"`
 	// Whole is false when the reader got only a pointer, or too little to point to.
-	Whole bool `json:"whole,omitempty"`
+	Whole  bool      `json:"whole,omitempty"`
+	Failed FailedRun `json:"failed,omitzero"`
 }
 
 func (s Sighting) record(whole bool) record {
-	return record{s.Time.UTC(), hash(s.Reader.Agent), hash(s.Origin...), hash(s.Display), hash(s.Reader.Call), whole}
+	return record{s.Time.UTC(), hash(s.Reader.Agent), hash(s.Origin...), hash(s.Display), hash(s.Reader.Call), whole, s.Failed}
 }
 
 func hash(parts ...string) string {
@@ -91,16 +101,8 @@ type Repeat struct {
 
 // Recall reports whether the reader still has this display.
 func (m Memory) Recall(s Sighting) (repeat Repeat, found bool) {
-	path := m.path(s.Reader.Conversation)
-	if path == "" {
-		return repeat, false
-	}
-	records, _ := logfile.Read[record](path)
 	now := s.record(false)
-	for _, r := range records {
-		if r.Agent != now.Agent || s.Reader.Call != "" && r.Call == now.Call {
-			continue
-		}
+	for _, r := range m.earlier(s) {
 		if r.Origin == now.Origin {
 			repeat.Unchanged = r.Display == now.Display
 		}
@@ -111,15 +113,38 @@ func (m Memory) Recall(s Sighting) (repeat Repeat, found bool) {
 	return repeat, found
 }
 
-// Remember notes a display. Only one that was shown whole can be recalled; any
-// other just ends a run of unchanged outputs, so it starts no file.
+// earlier returns what the reader was shown before this call.
+func (m Memory) earlier(s Sighting) []record {
+	path := m.path(s.Reader.Conversation)
+	if path == "" {
+		return nil
+	}
+	records, _ := logfile.Read[record](path)
+	now := s.record(false)
+	return slices.DeleteFunc(records, func(r record) bool { return r.Agent != now.Agent || s.Reader.Call != "" && r.Call == now.Call })
+}
+
+// LastFailed returns the last run of the same origin, if that failed and the reader still has its causes.
+func (m Memory) LastFailed(s Sighting) (FailedRun, bool) {
+	origin := hash(s.Origin...)
+	for _, r := range slices.Backward(m.earlier(s)) {
+		if r.Origin == origin {
+			age := s.Time.Sub(r.Failed.Since)
+			return r.Failed, r.Failed.Ref != "" && age >= 0 && age < m.ttl
+		}
+	}
+	return FailedRun{}, false
+}
+
+// Remember notes a display. Only one that was shown whole, or that failed, can be recalled;
+// any other just ends a run of unchanged outputs, so it starts no file.
 func (m Memory) Remember(s Sighting, whole bool) {
 	path := m.path(s.Reader.Conversation)
 	if path == "" {
 		return
 	}
 	if _, err := os.Stat(path); err != nil {
-		if !whole {
+		if !whole && s.Failed.Ref == "" {
 			return
 		}
 		m.prune(s.Time)

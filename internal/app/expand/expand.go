@@ -52,11 +52,17 @@ func (s Service) ExpandBlob(ctx context.Context, blob stash.Blob, r Request) (Re
 }
 
 func (s Service) newExpansion(blob stash.Blob, r Request) *expansion {
-	e := &expansion{Service: s, Request: r, blob: blob, output: query.New(blob.Data)}
+	e := &expansion{Service: s, Request: r, blob: blob, output: s.outputOf(blob)}
 	e.reply = Reply{Ref: blob.Ref(), Found: true, TotalLines: e.output.Len()}
 	// What was typed may be a short prefix, or have been replaced by a scrub.
 	e.Ref = cmp.Or(e.reply.Ref.String(), e.Ref)
 	return e
+}
+
+// outputOf reads a blob as a fold of its last run would, so that both find the same failures.
+func (s Service) outputOf(blob stash.Blob) *query.Output {
+	run := blob.LastRun()
+	return query.New(blob.Data).OfRun(query.Run{Command: run.Command, File: run.File, Exit: run.Exit, RuleDirs: s.Settings.RuleDirs()})
 }
 
 func (e *expansion) finish() Reply {
@@ -106,6 +112,8 @@ func (e *expansion) answer(ctx context.Context) (err error) {
 		return e.grep()
 	case len(e.Prompts) > 0:
 		return e.ask(ctx)
+	case e.Failures:
+		e.failures()
 	case e.JQ != "":
 		return e.jq(ctx)
 	case e.Lines != "":

@@ -41,12 +41,8 @@ func (e *expansion) lines(h host.Host) error {
 		// A line's number costs about a third as much again as its text.
 		options.Budget = e.Settings.ReadThreshold + e.Settings.ReadThreshold/3
 	}
-	if h.Bytes > 0 {
-		options.MaxBytes = max(1, h.Bytes-len(e.reply.Text)-len(e.Command())-noteBytes)
-	}
-	if h.Lines > 0 {
-		options.MaxLines = max(1, h.Lines-strings.Count(e.reply.Text, "\n")-noteLines)
-	}
+	limit := e.pageLimit(h)
+	options.MaxBytes, options.MaxLines = limit.Bytes, limit.Lines
 	page, err := e.output.Lines(e.spans, options)
 	if err != nil {
 		return err
@@ -67,4 +63,15 @@ func (e *expansion) lines(h host.Host) error {
 		e.reply.More = fmt.Sprintf("line %d goes on", page.Rest[0].First)
 	}
 	return nil
+}
+
+// pageLimit returns what the host can show beside the reply so far and its notes.
+func (e *expansion) pageLimit(h host.Host) (limit host.Host) {
+	if h.Bytes > 0 {
+		limit.Bytes = max(1, h.Bytes-len(e.reply.Text)-len(e.Command())-noteBytes)
+	}
+	if h.Lines > 0 {
+		limit.Lines = max(1, h.Lines-strings.Count(e.reply.Text, "\n")-noteLines)
+	}
+	return limit
 }

@@ -26,10 +26,12 @@ type Reply struct {
 	Answers []query.Answer `json:"answers,omitempty"`
 	Hits    []Hit          `json:"hits,omitempty"`
 	Changes *query.Changes `json:"failures,omitempty"`
+	Causes  []query.Cause  `json:"causes,omitzero"`
 	Notes   []string       `json:"notes,omitempty"`
-	// More says what the budget left out, and Next asks for it.
-	More string   `json:"more,omitempty"`
-	Next *Request `json:"next,omitempty"`
+	// More says what the budget left out, and Next or NextDiff asks for it.
+	More     string       `json:"more,omitempty"`
+	Next     *Request     `json:"next,omitempty"`
+	NextDiff *DiffRequest `json:"next_diff,omitempty"`
 	// State says why the output is not complete, and Exit how a command that was followed has ended.
 	State cas.RunState `json:"state,omitempty"`
 	Exit  *int         `json:"exit_code,omitempty"`
@@ -46,8 +48,8 @@ func (r Reply) AllNotes() []string {
 }
 
 // Render returns all that a reader is shown. Its last line is the request for
-// the next page or for what is new, as word puts it: [Request.Command] for a shell.
-func (r Reply) Render(word func(Request) string) string {
+// the next page or for what is new, as word puts it: [Call.Command] for a shell.
+func (r Reply) Render(word func(Call) string) string {
 	var out strings.Builder
 	out.WriteString(r.Text)
 	if r.Text != "" && !strings.HasSuffix(r.Text, "\n") {
@@ -56,9 +58,9 @@ func (r Reply) Render(word func(Request) string) string {
 	for _, note := range r.AllNotes() {
 		out.WriteString("[pleat: " + note + "]\n")
 	}
-	switch {
-	case r.Next != nil:
-		out.WriteString("[pleat: " + r.More + "; next page:]\n" + word(*r.Next) + "\n")
+	switch next := r.nextPage(); {
+	case next != nil:
+		out.WriteString("[pleat: " + r.More + "; next page:]\n" + word(next) + "\n")
 	case r.More != "":
 		out.WriteString("[pleat: " + r.More + "; raise --budget to see more]\n")
 	}
@@ -68,6 +70,16 @@ func (r Reply) Render(word func(Request) string) string {
 	return out.String()
 }
 
+func (r Reply) nextPage() Call {
+	switch {
+	case r.Next != nil:
+		return *r.Next
+	case r.NextDiff != nil:
+		return *r.NextDiff
+	}
+	return nil
+}
+
 // JSON returns the reply as one line, with the shell command for its next page.
 func (r Reply) JSON() string {
 	r.Notes = r.AllNotes()
@@ -75,8 +87,8 @@ func (r Reply) JSON() string {
 	if r.New != nil {
 		newCommand = r.New.Command()
 	}
-	if r.Next != nil {
-		command = r.Next.Command()
+	if next := r.nextPage(); next != nil {
+		command = next.Command()
 	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)

@@ -12,6 +12,12 @@ import (
 	"github.com/pleat/pleat/query"
 )
 
+// A Call is a request that a reply suggests: a [Request] or a [DiffRequest].
+type Call interface {
+	// Command returns the shell command that makes the request.
+	Command() string
+}
+
 // A Request asks for part of one blob. Its fields are the flags of expand-ref,
 // and its JSON names are the arguments of a tool.
 type Request struct {
@@ -28,7 +34,7 @@ type Request struct {
 	Before     int      `json:"before,omitempty"`
 	After      int      `json:"after,omitempty"`
 	Count      bool     `json:"count,omitempty"`
-	// From is the line at which a later page of Grep starts.
+	// From is the line at which a later page of Grep starts, or the failure for one of Failures.
 	From int `json:"from,omitempty"`
 
 	Prompts []string `json:"prompt,omitempty"`
@@ -38,6 +44,9 @@ type Request struct {
 	// Wait is a pattern whose first match is awaited for Timeout: seconds, or a duration such as 2m.
 	Wait    string `json:"wait,omitempty"`
 	Timeout string `json:"timeout,omitempty"`
+
+	// Failures lists every failure by cause.
+	Failures bool `json:"failures,omitempty"`
 
 	JQ     string       `json:"jq,omitempty"`
 	Raw    bool         `json:"raw,omitempty"`
@@ -49,7 +58,7 @@ func (r Request) check() error {
 	for _, way := range []struct {
 		flag  string
 		given bool
-	}{{"--grep", len(r.Grep) > 0}, {"--prompt", len(r.Prompts) > 0}, {"--jq", r.JQ != ""}, {"--raw", r.Raw}, {"--wait", r.Wait != ""}} {
+	}{{"--grep", len(r.Grep) > 0}, {"--prompt", len(r.Prompts) > 0}, {"--jq", r.JQ != ""}, {"--raw", r.Raw}, {"--wait", r.Wait != ""}, {"--failures", r.Failures}} {
 		if way.given {
 			ways = append(ways, way.flag)
 		}
@@ -59,8 +68,10 @@ func (r Request) check() error {
 		return fmt.Errorf("%s do not combine; give one of them", strings.Join(ways, " and "))
 	case min(r.Context, r.Before, r.After, r.From, r.Page, int(r.Budget)) < 0:
 		return errors.New("a number of lines, pages or tokens cannot be negative")
-	case len(r.Grep) == 0 && (r.Count || r.From > 0):
+	case len(r.Grep) == 0 && (r.Count || r.From > 0 && !r.Failures):
 		return errors.New("--count and --from need a pattern; add --grep PAT")
+	case r.Failures && r.Lines != "":
+		return errors.New("--failures lists those of the whole output; leave out --lines")
 	case r.Wait == "" && r.Timeout != "":
 		return errors.New("--timeout needs something to wait for; add --wait PAT")
 	case len(r.Prompts) == 0 && r.Page > 1:
@@ -95,6 +106,7 @@ func (r Request) Command() string {
 		}
 	}
 	text("--grep", r.Grep...)
+	toggle("--failures", r.Failures)
 	optional("--wait", r.Wait)
 	optional("--timeout", r.Timeout)
 	toggle("-F", r.Fixed)

@@ -66,7 +66,7 @@ func linesFrom(ref cas.Ref, first int) *Request {
 }
 
 func (r Request) onlyLines() bool {
-	return len(r.Grep)+len(r.Prompts) == 0 && r.JQ == "" && r.Wait == ""
+	return len(r.Grep)+len(r.Prompts) == 0 && r.JQ == "" && r.Wait == "" && !r.Failures
 }
 
 // openFrom returns N for the range "N-", and 0 for any other.

@@ -9,8 +9,8 @@ import (
 // A kind is a line's wording and, for a failure, the place where it arose.
 type kind struct{ wording, place lines.Template }
 
-// kinds remembers which kinds of line have been shown, and in which round. A round ends with a pause.
-type kinds struct {
+// shownKinds remembers which kinds of line have been shown, and in which round. A round ends with a pause.
+type shownKinds struct {
 	round map[kind]int
 	// variants counts the shown kinds by each wording that they have with one word left out.
 	variants map[kind]int
@@ -23,10 +23,10 @@ const (
 	minWords, maxWords = 3, 40
 )
 
-func newKinds() kinds { return kinds{map[kind]int{}, map[kind]int{}} }
+func newKinds() shownKinds { return shownKinds{map[kind]int{}, map[kind]int{}} }
 
 // isNew reports whether neither text nor much like it has been shown.
-func (k kinds) isNew(text string, place lines.Template) bool {
+func (k shownKinds) isNew(text string, place lines.Template) bool {
 	if _, shown := k.round[kind{lines.TemplateOf(text), place}]; shown {
 		return false
 	}
@@ -39,12 +39,12 @@ func (k kinds) isNew(text string, place lines.Template) bool {
 }
 
 // shownBefore reports whether text was last shown in a round before this one.
-func (k kinds) shownBefore(text string, place lines.Template, round int) bool {
+func (k shownKinds) shownBefore(text string, place lines.Template, round int) bool {
 	last, shown := k.round[kind{lines.TemplateOf(text), place}]
 	return shown && last < round
 }
 
-func (k kinds) add(text string, place lines.Template, round int) {
+func (k shownKinds) add(text string, place lines.Template, round int) {
 	key := kind{lines.TemplateOf(text), place}
 	if _, shown := k.round[key]; !shown {
 		for _, variant := range variantsOf(text) {

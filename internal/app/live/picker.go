@@ -3,7 +3,7 @@ package live
 import (
 	"slices"
 
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -13,7 +13,7 @@ type line struct {
 	raw  string // with its line feed
 	end  int64  // the offset after it
 	text string // tidied, and cut to lineBytes
-	kind scan.Kind
+	kind kinds.Kind
 	// blanksAbove counts the blank lines just before it, which need no marker.
 	blanksAbove int
 	// opening marks a line that comes through as it is, as all before it did.
@@ -50,7 +50,7 @@ type picker struct {
 	openingLeft, repeats int
 	opened               []lines.Template
 	wordings             map[lines.Template]bool // met so far, with no cue in them
-	shown                kinds
+	shown                shownKinds
 	round                int
 	// steady counts the latest lines whose wording was not new.
 	steady int
@@ -68,9 +68,9 @@ func newPicker(p plan, a *allowance) *picker {
 
 // add takes the next line. It is judged at the next call of judge.
 func (p *picker) add(l line) {
-	l.kind = scan.Classify(l.text)
+	l.kind = kinds.Of(l.text)
 	if len(p.recent) > 0 {
-		if above := p.recent[len(p.recent)-1]; above.kind == scan.Blank && above.n == l.n-1 {
+		if above := p.recent[len(p.recent)-1]; above.kind == kinds.Blank && above.n == l.n-1 {
 			l.blanksAbove = above.blanksAbove + 1
 		}
 	}
@@ -93,7 +93,7 @@ func (p *picker) judge(more bool) {
 				break
 			}
 			p.pickFailure(l, p.before(p.next), after)
-		} else if p.news && l.kind > scan.Pass {
+		} else if p.news && l.kind > kinds.Pass {
 			p.pickNews(l)
 		}
 	}
@@ -106,8 +106,8 @@ func (p *picker) open(l line) {
 	if p.openingLeft == 0 {
 		return
 	}
-	if wording := lines.TemplateOf(l.text); !p.keepsWhole && l.kind != scan.Blank {
-		if slices.Contains(p.opened, wording) || l.kind == scan.Pass {
+	if wording := lines.TemplateOf(l.text); !p.keepsWhole && l.kind != kinds.Blank {
+		if slices.Contains(p.opened, wording) || l.kind == kinds.Pass {
 			p.repeats++
 		}
 		p.opened = append(p.opened, wording)
@@ -163,8 +163,8 @@ func (p *picker) pickNews(l line) {
 		return
 	}
 	cue := cueOf(l.text)
-	standsOut := p.steady >= steadyLines || l.kind == scan.Trouble
-	if cue == noCue && l.kind != scan.Trouble {
+	standsOut := p.steady >= steadyLines || l.kind == kinds.Trouble
+	if cue == noCue && l.kind != kinds.Trouble {
 		if len(p.wordings) > maxRemembered {
 			clear(p.wordings)
 		}
@@ -218,6 +218,6 @@ func (p *picker) takeEnding(count int, purses ...*purse) bool {
 
 // ending returns the last lines that are not blank, at most count.
 func (p *picker) ending(count int) []line {
-	ending := slices.DeleteFunc(slices.Clone(p.recent), func(l line) bool { return l.kind == scan.Blank })
+	ending := slices.DeleteFunc(slices.Clone(p.recent), func(l line) bool { return l.kind == kinds.Blank })
 	return ending[max(0, len(ending)-count):]
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -13,9 +13,9 @@ const contextLines, reach = 6, 80
 
 // belongs reports whether l may be part of the traceback or message beside it.
 func belongs(l line) bool {
-	isDetail := l.kind == scan.Frame || l.kind == scan.LibraryFrame || l.kind == scan.Detail
-	attached := isDetail || l.kind == scan.Blank || indentOf(l) > 0
-	return attached && !l.kind.IsFailure() && l.kind != scan.Pass
+	isDetail := l.kind == kinds.Frame || l.kind == kinds.LibraryFrame || l.kind == kinds.Detail
+	attached := isDetail || l.kind == kinds.Blank || indentOf(l) > 0
+	return attached && !l.kind.IsFailure() && l.kind != kinds.Pass
 }
 
 func indentOf(l line) int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
@@ -48,9 +48,9 @@ func withoutLibraries(block []line) (own []line) {
 	libraryIndent := -1
 	for _, l := range block {
 		switch {
-		case l.kind == scan.LibraryFrame:
+		case l.kind == kinds.LibraryFrame:
 			libraryIndent = indentOf(l)
-		case l.kind == scan.Blank, libraryIndent >= 0 && indentOf(l) > libraryIndent:
+		case l.kind == kinds.Blank, libraryIndent >= 0 && indentOf(l) > libraryIndent:
 		default:
 			libraryIndent, own = -1, append(own, l)
 		}
@@ -60,7 +60,7 @@ func withoutLibraries(block []line) (own []line) {
 
 // placeOf names the user's frame that is nearest to a failure: most languages print it below, Python above.
 func placeOf(before, after []line) lines.Template {
-	isFrame := func(l line) bool { return l.kind == scan.Frame }
+	isFrame := func(l line) bool { return l.kind == kinds.Frame }
 	if i := slices.IndexFunc(after, isFrame); i >= 0 {
 		return lines.TemplateOf(after[i].text)
 	}

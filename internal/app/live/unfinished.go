@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -52,7 +52,7 @@ func (f *follower) releaseRest() {
 	if p.news {
 		asks = mayPrompt(news)
 	}
-	tells := cueOf(news) >= ready || scan.Classify(news).IsFailure()
+	tells := cueOf(news) >= ready || kinds.Of(news).IsFailure()
 	switch waits := f.waits(now); {
 	case asks && now.silence >= promptQuiet && f.caughtUp(now): // free of charge: no more will come until it is answered
 		if p.news {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"sync/atomic"
+	"time"
 
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold"
@@ -95,13 +96,15 @@ func (p *Pipeline) Show(r Request) Result {
 		return location.Ref(), nil
 	}
 	options := p.options(r)
+	var since time.Time
+	r.Source.Previous, since = p.previous(r)
 	result.Display = fold.Fold(r.Original, r.Source, keep, options)
 	if changed := result.Label != fold.Passthrough || result.Masked > 0; changed && r.ChangedBytes > 0 && len(result.Text) > r.ChangedBytes {
 		options.MaxBytes = r.ChangedBytes
 		result.Display = fold.Fold(r.Original, r.Source, keep, options)
 	}
 	if !options.Whole {
-		result = p.deduplicate(r, result)
+		result = p.deduplicate(r, result, since)
 	}
 	p.book(r, result)
 	if !result.Ref.IsZero() {

@@ -1,12 +1,12 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/pleat/pleat/fold"
-	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/app/dedup"
 	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/scan"
@@ -21,13 +21,53 @@ const Deduplicated fold.Label = "deduplicated"
 // minRepeatTokens is a little more than a pointer costs.
 const minRepeatTokens fold.Tokens = 60
 
-// deduplicate replaces a display that the reader still has with a pointer.
-func (p *Pipeline) deduplicate(r Request, result Result) Result {
+func (p *Pipeline) sighting(r Request) dedup.Sighting {
+	origin := append([]string{r.dir(), r.Stream, r.Source.File}, p.redactor.Args(r.Source.Command)...)
+	return dedup.Sighting{Reader: p.Reader, Origin: origin, Time: time.Now()}
+}
+
+// previous returns the last output of the same command if the reader still has its causes of failure, and since when.
+func (p *Pipeline) previous(r Request) (output []byte, since time.Time) {
+	if p.Reader.Conversation == "" || r.Source.Partial != "" || len(r.Source.Command) == 0 {
+		return nil, since
+	}
+	failed, found := p.Memory.LastFailed(p.sighting(r))
+	if !found {
+		return nil, since
+	}
+	// Not from a remote: no command waits for that.
+	location, err := p.Stash.Locate(failed.Ref)
+	if err != nil {
+		return nil, since
+	}
+	if output, err = location.Store.Get(location.Digest); err != nil {
+		return nil, since
+	}
+	return output, failed.Since
+}
+
+// failedRun returns what a rerun needs to know of a display that showed every cause.
+func (p *Pipeline) failedRun(r Request, result Result, since time.Time) dedup.FailedRun {
+	if result.Failures == 0 || result.HiddenCauses > 0 || r.Source.Partial != "" || len(r.Source.Command) == 0 {
+		return dedup.FailedRun{}
+	}
+	location := result.Location
+	if result.Ref.IsZero() {
+		var err error
+		if location, err = p.Keep(r); err != nil {
+			return dedup.FailedRun{}
+		}
+	}
+	return dedup.FailedRun{Ref: location.Digest.String(), Since: cmp.Or(since, time.Now())}
+}
+
+// deduplicate replaces a display that the reader still has with a pointer, and remembers it for the next run.
+func (p *Pipeline) deduplicate(r Request, result Result, since time.Time) Result {
 	if p.Reader.Conversation == "" {
 		return result
 	}
-	origin := append([]string{r.dir(), r.Stream, r.Source.File}, p.redactor.Args(r.Source.Command)...)
-	sighting := dedup.Sighting{Reader: p.Reader, Origin: origin, Display: result.Text, Time: time.Now()}
+	sighting := p.sighting(r)
+	sighting.Display, sighting.Failed = result.Text, p.failedRun(r, result, since)
 	whole := repeatable(r, result)
 	if whole {
 		if repeat, found := p.Memory.Recall(sighting); found && !showsFailure(r.Source, result.Text) {
@@ -49,10 +89,7 @@ func repeatable(r Request, result Result) bool {
 
 // showsFailure catches a run whose status was lost, as in "make | tail".
 func showsFailure(source fold.Source, display string) bool {
-	if source.File != "" && len(source.Command) == 0 || compact.NamesSource(source.Command, source.File) {
-		return false
-	}
-	return scan.Scan(lines.New([]byte(display))).Worst().IsFailure()
+	return len(scan.Read(lines.New([]byte(display)), scan.Run{Command: source.Command, File: source.File}).Failures) > 0
 }
 
 func (p *Pipeline) pointer(r Request, result Result, repeat dedup.Repeat) (Result, bool) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -19,22 +20,28 @@ func diff(in Input) (Result, bool) {
 	if !ok {
 		return Result{}, false
 	}
-	omitted := p.mechanical()
-	const banner = 60
-	if limit := in.Limit - banner; in.oversized() && len(p.files) < int(limit/markerCost) && !in.fits(omitted, limit) {
-		for cut := farContext; cut <= repeatedChanges; cut++ {
-			if trimmed := slices.Concat(omitted, p.trimmed(cut)); in.fits(trimmed, limit) {
-				omitted = trimmed
-				break
-			}
+	result := Result{Name: "diff", Quotes: true, Omitted: p.mechanical()}
+	result.Describe = func(whole *rank.Page, _ rank.Size) {
+		whole.Style.Width = max(whole.Style.Width, min(longestChange, whole.Left().Bytes/8, int(whole.Left().Tokens)/2))
+		if whole.Show(in.remainder(result.Omitted)...) {
+			return
 		}
+		for cut := farContext; cut <= repeatedChanges && len(p.files) < whole.AtMost(len(p.files)+1); cut++ {
+			if !whole.Show(in.remainder(slices.Concat(result.Omitted, p.trimmed(cut)))...) {
+				continue
+			}
+			if cut == repeatedChanges {
+				whole.Note("Each hunk that is left out repeats an edit shown above it.")
+			}
+			return
+		}
+		p.describe(&page{whole, in})
 	}
-	return Result{Name: "diff", Omitted: omitted, Summarise: func(budget tokens.Count) Summary {
-		page := newPage(in, budget)
-		p.describe(page)
-		return page.Summary
-	}}, true
+	return result, true
 }
+
+// longestChange keeps a paragraph of prose whole, and a minified file out.
+const longestChange = 2000
 
 func (f *changedFile) generated() bool {
 	name := path.Base(f.path)
@@ -75,7 +82,6 @@ type cut int
 const (
 	farContext cut = iota // all but the line next to a change
 	allContext
-	hunkHeaders
 	repeatedChanges // the same edit as in an earlier place
 )
 
@@ -95,63 +101,91 @@ func (p *patch) trimmed(c cut) []render.Omission {
 			kept = append(kept, lines.One(n))
 		}
 		for _, h := range f.hunks {
-			if c < hunkHeaders {
-				kept = append(kept, lines.One(h.First))
+			var edit strings.Builder
+			for _, change := range h.changes {
+				edit.WriteString(p.in.Doc.Slice(change))
 			}
+			if c == repeatedChanges && seen[edit.String()] {
+				continue
+			}
+			seen[edit.String()], kept = true, append(kept, lines.One(h.First))
 			for _, change := range h.changes {
 				if c == farContext {
 					change = lines.Span{First: change.First - 1, Last: change.Last + 1}.Within(h.Span)
 				}
 				kept = append(kept, change)
-				if text := p.in.Doc.Slice(change); c == repeatedChanges && seen[text] {
-					omitted = append(omitted, render.Omission{Span: change, Kind: "repeated edit"})
-				} else if c == repeatedChanges {
-					seen[text] = true
-				}
 			}
 		}
 		for _, span := range lines.Complement(kept, f.Span) {
-			omitted = append(omitted, render.Omission{Span: span, Kind: "context"})
+			omitted = append(omitted, render.Omission{Span: span})
 		}
 	}
 	return omitted
 }
 
+// describe names every file, and shares what is left among them. Small changes
+// come first, so that the large ones get what those leave.
 func (p *patch) describe(page *page) {
 	var inFiles []lines.Span
+	var ends []int
 	var entries []string
 	added, removed := 0, 0
 	for _, f := range p.files {
 		inFiles, added, removed = append(inFiles, f.Span), added+f.added, removed+f.removed
 	}
-	for _, f := range p.files[:page.atMost(len(p.files))] {
-		entries = append(entries, strings.Join(strings.Fields(fmt.Sprintf("%s %s +%d -%d, %s", clip(f.path, 200), f.status, f.added, f.removed, where(f.Span))), " "))
+	for _, f := range p.files[:page.AtMost(len(p.files))] {
+		entry := fmt.Sprintf("%s %s +%d -%d, %s", render.Clip(f.path, 200), f.status, f.added, f.removed, page.Where(f.Span))
+		ends, entries = append(ends, f.Last), append(entries, strings.Join(strings.Fields(entry), " "))
 	}
-	page.share(3, func() {
-		if len(p.commits) == 0 {
-			for _, span := range lines.Complement(inFiles, p.in.Doc.All()) {
-				page.showFailures(span)
-			}
-		}
+	page.Share(4, func() {
 		for _, c := range p.commits {
-			if !page.show(c) {
+			if !page.Show(c) {
 				break
 			}
+		}
+		for _, span := range lines.Complement(inFiles, p.in.Doc.All()) {
+			page.Share(2, func() { page.ShowStart(span) })
 		}
 	})
 	title := fmt.Sprintf("%s, +%d -%d", render.Counted(len(p.files), "files"), added, removed)
 	if len(p.commits) > 1 {
 		title = render.Counted(len(p.commits), "commits") + ", " + title
 	}
-	page.note(title)
-	if !page.noteAll(entries) {
+	page.Note(title)
+	listed := false
+	page.Share(2, func() { listed = page.NoteFor(ends, entries) })
+	if !listed {
 		p.describeFolders(page)
-		return
 	}
-	// With room to spare, the changes themselves, as far as they go.
-	for _, f := range p.files {
-		if !f.generated() && f.status != "deleted" && len(f.hunks) > 0 {
-			page.showStart(lines.Span{First: f.title, Last: f.Last})
+	files := slices.DeleteFunc(slices.Clone(p.files), func(f changedFile) bool { return len(f.hunks) == 0 })
+	slices.SortStableFunc(files, func(a, b changedFile) int { return cmp.Compare(p.cost(a), p.cost(b)) })
+	files = files[:page.AtMost(len(files))]
+	for i, f := range files {
+		page.Share(len(files)-i, func() { f.showHunks(page) })
+	}
+	for _, f := range files {
+		f.showHunks(page)
+	}
+}
+
+// cost orders files by how much they need, with those that nobody wrote by hand last.
+func (p *patch) cost(f changedFile) int {
+	if f.generated() || f.status == "deleted" {
+		return len(p.in.Doc.Content()) + f.Len()
+	}
+	return len(p.in.Doc.Slice(f.Span))
+}
+
+// showHunks shows the changes of each hunk that fits. A hunk that both removes and
+// adds is shown whole or not at all: half of it would misstate the change.
+func (f changedFile) showHunks(page *page) {
+	for _, h := range f.hunks {
+		heading := []lines.Span{lines.One(f.title), lines.One(h.First)}
+		if page.Show(append(heading, h.changes...)...) || h.removes && h.adds || len(h.changes) == 0 {
+			continue
+		}
+		if page.Show(append(heading, lines.One(h.changes[0].First))...) {
+			page.ShowStart(lines.Span{First: h.changes[0].First, Last: h.Last})
 		}
 	}
 }
@@ -165,7 +199,7 @@ func (p *patch) describeFolders(page *page) {
 	}
 	var folders []folder
 	for _, f := range p.files {
-		dir, name := path.Split(clip(f.path, 200))
+		dir, name := path.Split(render.Clip(f.path, 200))
 		if last := len(folders) - 1; last < 0 || folders[last].path != dir {
 			folders = append(folders, folder{Span: f.Span, path: dir})
 		}
@@ -173,12 +207,12 @@ func (p *patch) describeFolders(page *page) {
 		last.Last, last.names = f.Last, append(last.names, name)
 	}
 	var named, counted []string
-	for _, f := range folders[:page.atMost(len(folders))] {
-		title := cmp.Or(f.path, "./") + " " + where(f.Span) + ": "
+	for _, f := range folders[:page.AtMost(len(folders))] {
+		title := cmp.Or(f.path, "./") + " " + page.Where(f.Span) + ": "
 		named = append(named, title+strings.Join(f.names, " "))
-		counted = append(counted, title+listed(f.names, len(f.names), max(12, page.left/tokens.Count(len(folders))-entryCost(title))))
+		counted = append(counted, title+listed(f.names, len(f.names), max(12, page.room()/tokens.Count(len(folders))-entryCost(title))))
 	}
-	if !page.noteAll(named) {
-		page.noteSome(counted, len(folders), "folders")
+	if !page.Note(named...) {
+		page.NoteSome(counted, len(folders), "folders")
 	}
 }

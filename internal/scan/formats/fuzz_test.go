@@ -5,8 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/rank"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
 
@@ -19,24 +21,25 @@ func fuzzFormat(f *testing.F, format func(Input) (Result, bool), file, head, mid
 		if doc.Len() == 0 {
 			return
 		}
-		result, _ := format(Input{Doc: doc, Failures: scan.Scan(doc), File: file, Limit: 100, size: 1000})
+		result, _ := format(Input{Doc: doc, Kinds: kinds.Read(doc), Files: []string{file}, Limit: rank.Tokens(100), size: rank.Size{Tokens: 1000}})
 		for _, o := range result.Omitted {
 			if o.Len() > 0 && o.Within(doc.All()) != o.Span || strings.Contains(o.Kind, "\n") {
 				t.Errorf("omits %+v of %d lines", o, doc.Len())
 			}
 		}
-		if result.Summarise == nil {
+		if result.Describe == nil {
 			return
 		}
 		const budget = 300
-		summary := result.Summarise(budget)
+		page := rank.NewPage(doc, render.Style{Width: 300}, rank.Tokens(budget))
+		result.Describe(page, rank.Tokens(budget))
 		var cost tokens.Count
-		for _, entry := range summary.Outline {
-			if cost += entryCost(entry); strings.Contains(entry, "\n") || cost > budget {
+		for _, entry := range page.Outline() {
+			if cost += tokens.Estimate(entry); strings.Contains(entry, "\n") || cost > budget {
 				t.Errorf("the outline breaks a line or its budget at %q", entry)
 			}
 		}
-		for _, span := range summary.Shown {
+		for _, span := range page.Shown() {
 			if span.Len() > 0 && span.Within(doc.All()) != span {
 				t.Errorf("shows %v of %d lines", span, doc.Len())
 			}
@@ -89,7 +92,7 @@ func FuzzSQL(f *testing.F) {
 }
 
 func FuzzMarkdown(f *testing.F) {
-	fuzzFormat(f, markdown, "a.md", "---\na: b\n---\n", "## a\n\nb\n===\n```\n# c\n```\n", "# end")
+	fuzzFormat(f, namedText, "a.md", "---\na: b\n---\n", "## a\n\nb\n===\n```\n# c\n```\n", "# end")
 }
 
 func FuzzLog(f *testing.F) {

@@ -3,7 +3,7 @@ package formats
 import (
 	"strings"
 
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 )
@@ -26,9 +26,9 @@ func installSteps(in Input) []render.Omission {
 	var omitted []render.Omission
 	for n, text := range in.Doc.Lines(lines.Span{First: 1, Last: in.Doc.Len() - 1}) {
 		// A package may be named after trouble: pytest-timeout, http-errors.
-		if kind := in.Failures.Kind(n); kind != scan.Warning && !kind.IsFailure() &&
+		if kind := in.Kinds.Kind(n); kind != kinds.Warning && !kind.IsFailure() &&
 			(isInstallStep(text) || selectsPackage(text, in.Doc.Text(n+1))) && !in.leadsToFailure(n) {
-			omitted = extend(omitted, n, "install steps")
+			omitted = render.Extend(omitted, n, "install steps")
 		}
 	}
 	return longRuns(omitted)
@@ -47,7 +47,7 @@ func selectsPackage(text, next string) bool {
 
 func (in Input) leadsToFailure(n int) bool {
 	for next := n + 1; next <= n+3; next++ {
-		if in.Failures.Kind(next).IsFailure() {
+		if in.Kinds.Kind(next).IsFailure() {
 			return true
 		}
 	}
@@ -63,9 +63,9 @@ func isInstallStep(text string) bool {
 	case "Downloading", "Downloaded", "Compiling", "Checking", "Fetching", "Installing", "Using", "Uninstalling", "Unpacking":
 		return namesVersion(rest) // pip, cargo, Bundler, Maven
 	case "-", "•": // Poetry, Composer
-		return hasAnyPrefix(rest, "Installing ", "Downloading ", "Locking ") && namesVersion(rest)
+		return lines.StartsWithAny(rest, "Installing ", "Downloading ", "Locking ") && namesVersion(rest)
 	}
-	if hasAnyPrefix(text, "Requirement already satisfied: ", "go: downloading ", "npm http fetch GET 2", "npm http fetch GET 3", "npm http cache ",
+	if lines.StartsWithAny(text, "Requirement already satisfied: ", "go: downloading ", "npm http fetch GET 2", "npm http fetch GET 3", "npm http cache ",
 		"Progress: resolved ", "Selecting previously unselected package ", "(Reading database ", "Attempting uninstall: ",
 		"Found existing installation: ", "Successfully uninstalled ", "━━━") {
 		return true
@@ -81,7 +81,7 @@ func isInstallStep(text string) bool {
 // namesVersion reports whether a few words hold something like 1.2.
 func namesVersion(text string) bool {
 	for i := 1; i+1 < len(text); i++ {
-		if text[i] == '.' && isDigit(text[i-1]) && isDigit(text[i+1]) {
+		if text[i] == '.' && lines.IsDigit(text[i-1]) && lines.IsDigit(text[i+1]) {
 			return strings.Count(text, " ") <= 8
 		}
 	}
@@ -91,5 +91,5 @@ func namesVersion(text string) bool {
 func hasBracketedVersion(text string) bool {
 	_, rest, _ := strings.Cut(text, " (")
 	version, _, closed := strings.Cut(rest, ")")
-	return closed && version != "" && isDigit(version[0]) && strings.ContainsAny(version, ".-+") && !strings.ContainsAny(version, " %")
+	return closed && version != "" && lines.IsDigit(version[0]) && strings.ContainsAny(version, ".-+") && !strings.ContainsAny(version, " %")
 }

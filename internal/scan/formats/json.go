@@ -67,7 +67,7 @@ func (in Input) looksLikeJSONLines() bool {
 	numbers, _ := in.sample(16)
 	records := 0
 	for _, n := range numbers {
-		if text := in.Doc.Text(n); indentOf(text) == 0 && isJSONRecord(text) {
+		if text := in.Doc.Text(n); lines.Indent(text) == 0 && isJSONRecord(text) {
 			records++
 		}
 	}
@@ -98,20 +98,21 @@ func jsonLines(in Input) (Result, bool) {
 		return Result{}, false
 	}
 	result := in.data("ndjson", t.omissions(), func(p *page) {
-		p.share(2, func() {
-			for _, span := range t.findings.lines() {
-				p.show(span)
+		p.Share(2, func() {
+			for _, span := range t.errors.lines() {
+				p.Show(span)
 			}
 		})
-		p.share(3, func() { t.findings.describe(p) })
-		p.share(2, func() { showOthers(p, others) })
-		p.show(lines.One(1))
-		p.show(lines.One(in.Doc.Len()))
+		p.Share(3, func() { t.errors.describe(p) })
+		p.Share(2, func() { showOthers(p, others) })
+		p.Show(lines.One(1))
+		p.Show(lines.One(in.Doc.Len()))
 		t.describe(p)
 	})
+	result.Errors = t.errors.list()
 	if in.Failed && len(others) > 0 {
 		// The program died of something that it did not log, which the fold ranks better.
-		result.Summarise, result.Omitted = nil, t.omissions()
+		result.Describe = nil
 	}
 	return result, true
 }
@@ -119,7 +120,7 @@ func jsonLines(in Input) (Result, bool) {
 func showOthers(p *page, others []int) {
 	for _, failuresOnly := range []bool{true, false} {
 		for _, n := range others {
-			if (!failuresOnly || p.in.Failures.Kind(n).IsFailure()) && !p.show(lines.One(n)) {
+			if (!failuresOnly || p.in.Kinds.Kind(n).IsFailure()) && !p.Show(lines.One(n)) {
 				return
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 )
@@ -129,16 +129,18 @@ func (r *junitReport) result(data lines.Span) Result {
 			frames = append(frames, libraryFrames(r.in, c.Span)...)
 		}
 	}
-	result := r.in.data("junit", nil, func(p *page) {
+	result := r.in.data("junit", append(render.Without(r.omitted, kept), frames...), func(p *page) {
 		p.showAround(data)
 		r.describe(p)
 	})
-	result.Omitted = append(render.Without(r.omitted, kept), frames...)
+	for _, c := range r.failed {
+		result.Errors = append(result.Errors, Error{c.Span, c.name, c.class, clipMessage(cmp.Or(c.message, c.text)) + c.position()})
+	}
 	return result
 }
 
 func (r *junitReport) describe(p *page) {
-	p.note(fmt.Sprintf("%s: %d with a failure or error, %d skipped", render.Counted(r.cases, "testcase elements"), len(r.failed), r.skipped))
+	p.Note(fmt.Sprintf("%s: %d with a failure or error, %d skipped", render.Counted(r.cases, "testcase elements"), len(r.failed), r.skipped))
 	// Cases that fail alike share one message.
 	var groups [][]testCase
 	index := map[string]int{}
@@ -150,22 +152,22 @@ func (r *junitReport) describe(p *page) {
 		groups[index[message]] = append(groups[index[message]], c)
 	}
 	var detailed, brief []string
-	for _, group := range groups[:p.atMost(len(groups))] {
+	for _, group := range groups[:p.AtMost(len(groups))] {
 		var names []string
-		for _, c := range group[:p.atMost(len(group))] {
-			name := clip(strings.TrimPrefix(c.class+"."+c.name, "."), 200)
+		for _, c := range group[:p.AtMost(len(group))] {
+			name := render.Clip(strings.TrimPrefix(c.class+"."+c.name, "."), 200)
 			if r.in.Doc.Len() > 2 {
-				name += " (" + where(c.Span) + ")"
+				name += " (" + p.Where(c.Span) + ")"
 			}
 			names = append(names, name)
 		}
 		c := group[0]
-		title, message := listed(names, len(group), p.left/2), cmp.Or(c.message, c.text)
+		title, message := listed(names, len(group), p.room()/2), cmp.Or(c.message, c.text)
 		detailed = append(detailed, title+": "+clipMessage(message)+c.position())
-		brief = append(brief, title+": "+clip(message, 80))
+		brief = append(brief, title+": "+render.Clip(message, 80))
 	}
-	if !p.noteAll(detailed) {
-		p.noteSome(brief, len(groups), "failures")
+	if !p.Note(detailed...) {
+		p.Untold += p.NoteSome(brief, len(groups), "failures")
 	}
 }
 
@@ -174,8 +176,8 @@ func (c testCase) position() string {
 	for line := range strings.Lines(c.text) {
 		line = strings.TrimSpace(line)
 		file, rest, _ := strings.Cut(line, ":")
-		if scan.Classify(line) == scan.Frame || rest != "" && isDigit(rest[0]) && strings.Contains(file, ".") && !strings.Contains(file, " ") {
-			return "; " + clip(line, 160)
+		if kinds.Of(line) == kinds.Frame || rest != "" && lines.IsDigit(rest[0]) && strings.Contains(file, ".") && !strings.Contains(file, " ") {
+			return "; " + render.Clip(line, 160)
 		}
 	}
 	return ""

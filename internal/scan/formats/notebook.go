@@ -65,6 +65,11 @@ func notebook(in Input, again walk) Result {
 	again(j)
 	result := in.data("notebook", nil, j.describe)
 	result.Omitted = j.omitted
+	for _, c := range j.cells {
+		if c.errorLine > 0 {
+			result.Errors = append(result.Errors, Error{Span: lines.Span{First: c.errorLine, Last: c.Last}, Message: c.errorName + ": " + c.errorValue})
+		}
+	}
 	return result
 }
 
@@ -84,18 +89,18 @@ func (j *jupyter) value(key, text string, span lines.Span) {
 	j.line = span.Last
 	switch depth := len(j.trail); {
 	case depth == cellKeyDepth && key == "cell_type":
-		c.kind = clip(jsonString(text), 20)
+		c.kind = render.Clip(jsonString(text), 20)
 	case depth == cellKeyDepth && key == "source", j.key(cellKeyDepth) == "source":
 		if c.opening == "" {
 			first, _, _ := strings.Cut(strings.TrimSpace(jsonString(text)), "\n")
-			c.opening = clip(first, 60)
+			c.opening = render.Clip(first, 60)
 		}
 	case depth == outputKeyDepth && key == "ename":
-		c.errorName, c.errorLine = clip(jsonString(text), 100), span.First
+		c.errorName, c.errorLine = render.Clip(jsonString(text), 100), span.First
 	case depth == outputKeyDepth && key == "evalue":
 		c.errorValue = clipMessage(jsonString(text))
 	case startsLine && isBase64(text) && len(j.in.Doc.Slice(span)) < len(text)+200:
-		j.omitted = append(j.omitted, render.Omission{Span: span, Kind: clip(cmp.Or(key, "base64"), 40) + " data"})
+		j.omitted = append(j.omitted, render.Omission{Span: span, Kind: render.Clip(cmp.Or(key, "base64"), 40) + " data"})
 	}
 }
 
@@ -112,7 +117,7 @@ func (j *jupyter) close(line int) {
 		j.omitted = append(j.omitted, render.Omission{Span: inner, Kind: key})
 	case !inCell || j.key(cellKeyDepth) != "outputs":
 	case depth == mimeDepth && key != "text/plain" && key != "text/markdown" && strings.Contains(key, "/"):
-		j.omitted = append(j.omitted, render.Omission{Span: inner, Kind: clip(key, 60) + " data"})
+		j.omitted = append(j.omitted, render.Omission{Span: inner, Kind: render.Clip(key, 60) + " data"})
 	case (key == "text" || key == "text/plain") && inner.Len() > longOutput && !j.in.Whole:
 		middle := lines.Span{First: inner.First + ends, Last: inner.Last - ends}
 		j.omitted = append(j.omitted, render.Omission{Span: middle, Kind: "output lines", Count: middle.Len()})
@@ -123,12 +128,12 @@ func (j *jupyter) describe(p *page) {
 	var errors, entries []string
 	for i, c := range j.cells {
 		if c.errorLine > 0 {
-			errors = append(errors, fmt.Sprintf(".cells[%d].outputs (line %d): %s: %s", i, c.errorLine, c.errorName, c.errorValue))
+			errors = append(errors, fmt.Sprintf(".cells[%d].outputs (%s): %s: %s", i, p.Where(lines.One(c.errorLine)), c.errorName, c.errorValue))
 		}
 	}
-	for i, c := range j.cells[:p.atMost(len(j.cells))] {
-		entries = append(entries, fmt.Sprintf(".cells[%d] (%s, %s): %s", i, c.kind, where(c.Span), c.opening))
+	for i, c := range j.cells[:p.AtMost(len(j.cells))] {
+		entries = append(entries, fmt.Sprintf(".cells[%d] (%s, %s): %s", i, c.kind, p.Where(c.Span), c.opening))
 	}
-	p.share(2, func() { p.noteSome(errors, len(errors), "errors") })
-	p.noteSome(entries, len(j.cells), "cells")
+	p.Share(2, func() { p.Untold += p.NoteSome(errors, len(errors), "errors") })
+	p.NoteSome(entries, len(j.cells), "cells")
 }

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/pleat/pleat/internal/text/lines"
 )
 
 // A bound is a number as it was written, and the float nearest to it.
@@ -16,7 +18,7 @@ type bound struct {
 // parseNumber reads a comma as a decimal mark. That may misorder 1,234, but
 // the bounds are only ever shown as they were written.
 func parseNumber(text string) (float64, bool) {
-	if text == "" || len(text) > 24 || !isDigit(text[len(text)-1]) || strings.LastIndexByte(text, '-') > 0 || !isDigit(text[0]) && text[0] != '-' {
+	if text == "" || len(text) > 24 || !lines.IsDigit(text[len(text)-1]) || strings.LastIndexByte(text, '-') > 0 || !lines.IsDigit(text[0]) && text[0] != '-' {
 		return 0, false
 	}
 	value, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
 )
@@ -36,13 +36,13 @@ func (t *tree) describe(p *page) {
 		root.path = "/" + root.shapes[0].key
 	}
 	oneLine := root.total.span.Len() == 1
-	room := p.left * 5 / 6 // the deepest paths are the least read
-	width := max(40, p.left/4)
+	room := p.room() * 5 / 6 // the deepest paths are the least read
+	width := max(40, p.room()/4)
 	var named *branch
 	for queue := []*branch{root}; len(queue) > 0; queue = queue[1:] {
 		b := queue[0]
 		t.expand(b)
-		cost := entryCost(t.entry(b, width, oneLine))
+		cost := entryCost(t.entry(p, b, width, oneLine))
 		if cost > room {
 			continue
 		}
@@ -56,7 +56,7 @@ func (t *tree) describe(p *page) {
 	}
 	var note func(*branch)
 	note = func(b *branch) {
-		if b.listed && p.note(t.entry(b, width, oneLine)) {
+		if b.listed && p.Note(t.entry(p, b, width, oneLine)) {
 			for _, child := range b.children {
 				note(child)
 			}
@@ -77,7 +77,7 @@ func noteNames(p *page, b *branch, oneLine bool) {
 	for _, l := range b.total.labels {
 		name := l.String()
 		if !oneLine {
-			name += " " + strconv.Itoa(l.line)
+			name += " " + p.Doc.InWhole(lines.One(l.line)).String()
 		}
 		names = append(names, name)
 	}
@@ -133,7 +133,7 @@ func (t *tree) expand(b *branch) {
 	}
 	if !t.xml && isIndex(keys, all) {
 		for _, key := range keys {
-			b.fields = append(b.fields, clip(key, 80))
+			b.fields = append(b.fields, render.Clip(key, 80))
 		}
 		b.children = []*branch{t.branch(b, b.each(), all)}
 		b.children[0].sampled = b.sampled || b.unlisted > 0
@@ -147,7 +147,7 @@ func (t *tree) expand(b *branch) {
 			}
 		}
 		child := t.branch(b, path, byKey[key])
-		child.key = clip(key, 80)
+		child.key = render.Clip(key, 80)
 		switch values := child.total.values.String(); {
 		case child.total.containers > child.total.lists || child.total.count() > 2*b.total.containers:
 			b.children = append(b.children, child)
@@ -175,7 +175,7 @@ func isIndex(keys []string, shapes []*shape) bool {
 	return len(keys) >= 3 && (most*10 >= len(shapes)*7 || len(keys) >= maxKeys)
 }
 
-func (t *tree) entry(b *branch, width tokens.Count, oneLine bool) string {
+func (t *tree) entry(p *page, b *branch, width tokens.Count, oneLine bool) string {
 	var facts []string
 	switch count := b.total.count(); {
 	case b.sampled:
@@ -190,7 +190,7 @@ func (t *tree) entry(b *branch, width tokens.Count, oneLine bool) string {
 		facts = append(facts, "×"+number(count))
 	}
 	if !oneLine {
-		facts = append(facts, where(b.total.span))
+		facts = append(facts, p.Where(b.total.span))
 	}
 	var fields []string
 	for _, child := range b.children {
@@ -214,8 +214,8 @@ func (t *tree) entry(b *branch, width tokens.Count, oneLine bool) string {
 
 // jqKey returns the jq expression for key in the object at path.
 func jqKey(path, key string) string {
-	plain := key != "" && !isDigit(key[0]) && !strings.ContainsFunc(key, func(r rune) bool {
-		return r > 'z' || r != '_' && !isDigit(byte(r)) && (byte(r)|0x20)-'a' >= 26
+	plain := key != "" && !lines.IsDigit(key[0]) && !strings.ContainsFunc(key, func(r rune) bool {
+		return r > 'z' || r != '_' && !lines.IsDigit(byte(r)) && (byte(r)|0x20)-'a' >= 26
 	})
 	if plain {
 		return path + "." + key

@@ -26,8 +26,9 @@ type changedFile struct {
 }
 
 type hunk struct {
-	lines.Span // from the @@ line
-	changes    []lines.Span
+	lines.Span    // from the @@ line
+	changes       []lines.Span
+	removes, adds bool
 }
 
 // readPatch reports false unless files and commits make up nearly all of the
@@ -72,10 +73,12 @@ func (r *patchReader) hunkLine(n int, text string) bool {
 	case strings.Trim(prefix, "+- ") != "":
 		return false
 	case strings.Contains(prefix, "-"):
+		h.removes = true
 		if f.removed++; prefix[0] == '-' {
 			r.old--
 		}
 	case strings.Contains(prefix, "+"):
+		h.adds = true
 		if f.added, r.new = f.added+1, r.new-1; prefix[0] == ' ' {
 			r.old--
 		}
@@ -103,13 +106,13 @@ func (r *patchReader) headerLine(n int, text string) {
 		r.inHeader = false
 	case len(r.files) > 0 && r.file().Last == n-1 && strings.HasPrefix(text, `\`):
 		r.file().Last = n
-	case hasAnyPrefix(text, "commit ", "From ") && len(text) >= 14:
+	case lines.StartsWithAny(text, "commit ", "From ") && len(text) >= 14:
 		r.commits = append(r.commits, lines.One(n))
 		r.inHeader, r.inCommit = false, true
 	case r.inHeader && r.file().readHeader(n, text):
 		r.file().Last = n
 	case r.inCommit:
-		if last := len(r.commits) - 1; r.commits[last].Len() == 1 && hasAnyPrefix(text, "    ", "Subject: ") {
+		if last := len(r.commits) - 1; r.commits[last].Len() == 1 && lines.StartsWithAny(text, "    ", "Subject: ") {
 			r.commits[last].Last = n
 		}
 	default:
@@ -143,14 +146,14 @@ func (r *patchReader) openHunk(n int, text string) bool {
 func (f *changedFile) readHeader(n int, text string) bool {
 	switch {
 	case f.status == "encoded": // its data runs up to the next file
-	case hasAnyPrefix(text, "--- ", "+++ "):
+	case lines.StartsWithAny(text, "--- ", "+++ "):
 		if name := pathInHeader(text); name != "/dev/null" {
 			f.path, f.title = name, n
 		}
-	case hasAnyPrefix(text, "index ", "similarity index ", "dissimilarity index "):
+	case lines.StartsWithAny(text, "index ", "similarity index ", "dissimilarity index "):
 	case text == "GIT binary patch":
 		f.status, f.notable = "encoded", append(f.notable, n)
-	case hasAnyPrefix(text, "new file", "deleted file", "rename ", "copy ", "old mode", "new mode", "mode ", "Binary files "):
+	case lines.StartsWithAny(text, "new file", "deleted file", "rename ", "copy ", "old mode", "new mode", "mode ", "Binary files "):
 		f.notable = append(f.notable, n)
 		for prefix, status := range map[string]string{"new file": "new", "deleted": "deleted", "rename": "renamed", "Binary": "binary"} {
 			if strings.HasPrefix(text, prefix) {
@@ -172,7 +175,7 @@ func pathInTitle(text string) string {
 
 func pathInHeader(text string) string {
 	name, _, _ := strings.Cut(text[len("+++ "):], "\t")
-	if name = strings.Trim(name, `"`); hasAnyPrefix(name, "a/", "b/") {
+	if name = strings.Trim(name, `"`); lines.StartsWithAny(name, "a/", "b/") {
 		return name[2:]
 	}
 	return name

@@ -47,7 +47,7 @@ func newTable(in Input, names []string) *table {
 	t := &table{in: in, columns: make([]column, len(names))}
 	for i, name := range names {
 		name = strings.TrimSpace(name)
-		t.columns[i] = column{name: cmp.Or(clip(name, 48), fmt.Sprintf("column %d", i+1)), role: roleOf(name)}
+		t.columns[i] = column{name: cmp.Or(render.Clip(name, 48), fmt.Sprintf("column %d", i+1)), role: roleOf(name)}
 	}
 	return t
 }
@@ -66,7 +66,7 @@ func (t *table) add(span lines.Span, cells []string) {
 		t.first = append(t.first, r)
 	}
 	t.last = r
-	alarm := t.in.Failures.Kind(span.First).IsFailure()
+	alarm := t.in.Kinds.Kind(span.First).IsFailure()
 	for i, cell := range cells {
 		c := &t.columns[i]
 		cell = strings.TrimSpace(cell)
@@ -118,24 +118,28 @@ func (t *table) result(name string) (Result, bool) {
 			omitted = append(omitted, render.Omission{Span: lines.Span{First: kept[i-1].Last + 1, Last: kept[i].First - 1}, Kind: "rows", Count: count})
 		}
 	}
-	return t.in.data(name, omitted, func(p *page) { t.describe(p, rare) }), true
+	result := t.in.data(name, omitted, func(p *page) { t.describe(p, rare) })
+	for _, r := range t.variety(t.alarms) {
+		result.Errors = append(result.Errors, Error{Span: r.Span, Message: clipMessage(t.in.Doc.Text(r.First))})
+	}
+	return result, true
 }
 
 func (t *table) describe(p *page, rare []row) {
-	p.share(4, func() { p.showStart(lines.Span{First: 1, Last: t.body.First - 1}) })
-	title := render.Counted(t.rows, "rows") + ", " + where(t.body)
+	p.Share(4, func() { p.ShowStart(lines.Span{First: 1, Last: t.body.First - 1}) })
+	title := render.Counted(t.rows, "rows") + ", " + p.Where(t.body)
 	if len(t.alarms) > 0 {
-		title += fmt.Sprintf("; %s with an error, the first at line %d", number(len(t.alarms)), t.alarms[0].First)
+		title += fmt.Sprintf("; %s with an error, the first at %s", number(len(t.alarms)), p.Where(lines.One(t.alarms[0].First)))
 	}
-	p.note(title)
-	p.share(2, func() { showRows(p, slices.Concat(t.variety(t.alarms), t.strays, t.alarms)) })
+	p.Note(title)
+	p.Share(2, func() { showRows(p, slices.Concat(t.variety(t.alarms), t.strays, t.alarms)) })
 	var names, entries []string
 	for i := range t.columns {
 		c := &t.columns[i]
 		names, entries = append(names, c.name), append(entries, c.name+": "+c.String())
 	}
-	if !p.noteAll(entries) {
-		p.share(2, func() { p.noteList("columns", names, len(names)) })
+	if !p.Note(entries...) {
+		p.Share(2, func() { p.noteList("columns", names, len(names)) })
 	}
 	showRows(p, slices.Concat(t.first[:2], rare, []row{t.last}, t.first[2:]))
 }
@@ -155,7 +159,7 @@ func (t *table) variety(rows []row) []row {
 
 func showRows(p *page, rows []row) {
 	for _, r := range rows {
-		if !p.show(r.Span) && !p.show(lines.One(r.First)) {
+		if !p.Show(r.Span) && !p.Show(lines.One(r.First)) {
 			return
 		}
 	}
@@ -173,5 +177,5 @@ func (in Input) isHeader(n int, cells []string) bool {
 			named++
 		}
 	}
-	return named >= 2 && named*2 > len(cells) && in.Failures.Repeats(lines.TemplateOf(in.Doc.Text(n))) <= 1+in.Doc.Len()/20
+	return named >= 2 && named*2 > len(cells) && in.Kinds.Repeats(lines.TemplateOf(in.Doc.Text(n))) <= 1+in.Doc.Len()/20
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/internal/text/lines"
-	"github.com/pleat/pleat/internal/text/tokens"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 func isOpenAPI(root *shape) bool { return root.has("openapi") || root.has("swagger") }
@@ -49,13 +49,15 @@ func schema(in Input, root *shape, again walk) Result {
 		name = "openapi"
 	}
 	var c *catalogue
-	return in.data(name, nil, func(p *page) {
+	result := in.data(name, nil, func(p *page) {
 		if c == nil {
 			c = &catalogue{}
 			again(c)
 		}
 		c.describe(p)
 	})
+	result.Quotes = true
+	return result
 }
 
 // current returns the section that is open, if any.
@@ -76,10 +78,10 @@ func (c *catalogue) open(key string, _ bool, line int) {
 		c.sections = append(c.sections, section{Span: lines.Span{First: line}, path: jqKey(".components", key), depth: depth})
 	case s == nil:
 	case depth == s.depth+1:
-		s.definitions = append(s.definitions, definition{Span: lines.One(line), name: clip(key, 120)})
+		s.definitions = append(s.definitions, definition{Span: lines.One(line), name: render.Clip(key, 120)})
 	case depth == s.depth+2 && isMethod(key), depth == s.depth+3 && c.key(depth-1) == "properties":
 		d := &s.definitions[len(s.definitions)-1]
-		d.members = append(d.members, clip(key, 60))
+		d.members = append(d.members, render.Clip(key, 60))
 	}
 }
 
@@ -90,12 +92,12 @@ func isMethod(key string) bool {
 func (c *catalogue) value(key, text string, span lines.Span) {
 	switch s, depth := c.current(), len(c.trail); {
 	case key == "title" && (depth == 1 || depth == 2 && c.key(1) == "info"):
-		c.title = clip(text, 120)
+		c.title = render.Clip(text, 120)
 	case s != nil && depth == s.depth+1:
-		s.definitions = append(s.definitions, definition{Span: span, name: clip(key, 120)})
+		s.definitions = append(s.definitions, definition{Span: span, name: render.Clip(key, 120)})
 	case s != nil && depth == s.depth+3 && c.key(depth-1) == "properties": // written on one line, in YAML
 		d := &s.definitions[len(s.definitions)-1]
-		d.members = append(d.members, clip(key, 60))
+		d.members = append(d.members, render.Clip(key, 60))
 	}
 }
 
@@ -112,13 +114,13 @@ func (c *catalogue) close(line int) {
 
 func (c *catalogue) describe(p *page) {
 	if c.title != "" {
-		p.note("title " + c.title)
+		p.Note("title " + c.title)
 	}
 	// Small sections first, so that the large ones get what those leave.
 	sections := slices.Clone(c.sections)
 	slices.SortStableFunc(sections, func(a, b section) int { return cmp.Compare(len(a.definitions), len(b.definitions)) })
 	for i, s := range sections {
-		p.share(tokens.Count(len(sections)-i), func() { noteDefinitions(p, s.path+" ("+where(s.Span)+")", s.definitions) })
+		p.Share(len(sections)-i, func() { noteDefinitions(p, s.path+" ("+p.Where(s.Span)+")", s.definitions) })
 	}
 }
 
@@ -126,15 +128,15 @@ func (c *catalogue) describe(p *page) {
 func noteDefinitions(p *page, title string, definitions []definition) {
 	full := []string{title + ":"}
 	var placed, names []string
-	for _, d := range definitions[:p.atMost(len(definitions))] {
+	for _, d := range definitions[:p.AtMost(len(definitions))] {
 		name := d.name
 		if p.in.Doc.Len() > 1 {
-			name += " " + d.String()
+			name += " " + p.Doc.InWhole(d.Span).String()
 		}
 		names, placed = append(names, d.name), append(placed, name)
 		full = append(full, strings.TrimSuffix("  "+name+": "+strings.Join(d.members, ", "), ": "))
 	}
-	if !p.noteAll(full) && !p.note(title+": "+strings.Join(placed, ", ")) {
+	if !p.Note(full...) && !p.Note(title+": "+strings.Join(placed, ", ")) {
 		p.noteList(title, names, len(definitions))
 	}
 }

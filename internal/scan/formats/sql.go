@@ -6,7 +6,6 @@ import (
 
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
-	"github.com/pleat/pleat/internal/text/tokens"
 )
 
 // A script is a SQL schema or dump.
@@ -32,11 +31,11 @@ func sqlScript(in Input) (Result, bool) {
 		switch {
 		case copying:
 			if copying = text != `\.`; copying {
-				rows = extend(rows, n, "rows")
+				rows = render.Extend(rows, n, "rows")
 			}
 			continue
-		case statement.First == 0 && (text == "" || hasAnyPrefix(text, "--", `\`) || strings.EqualFold(text, "GO")):
-			if strings.HasPrefix(text, "-- Name: ") && in.Doc.Text(n-1) == "--" && in.Doc.Text(n+1) == "--" && in.File == "" {
+		case statement.First == 0 && (text == "" || lines.StartsWithAny(text, "--", `\`) || strings.EqualFold(text, "GO")):
+			if strings.HasPrefix(text, "-- Name: ") && in.Doc.Text(n-1) == "--" && in.Doc.Text(n+1) == "--" && !in.isFile() {
 				s.omitted = append(s.omitted, render.Omission{Span: lines.Span{First: n - 1, Last: n + 1}})
 			}
 			continue
@@ -44,12 +43,12 @@ func sqlScript(in Input) (Result, bool) {
 			statement.First = n
 			inserting = hasPrefixFold(text, "INSERT INTO ")
 			if into, _, _ := strings.Cut(text, "("); inserting && into == target {
-				rows = extend(rows, n, "rows")
+				rows = render.Extend(rows, n, "rows")
 			} else {
 				target = into
 			}
 		case inserting && strings.HasPrefix(text, "("):
-			rows = extend(rows, n, "rows")
+			rows = render.Extend(rows, n, "rows")
 		}
 		if strings.HasSuffix(text, ";") || n == in.Doc.Len() {
 			statement.Last = n
@@ -86,7 +85,7 @@ func (in Input) looksLikeSQL() bool {
 		switch {
 		case slices.ContainsFunc([]string{"CREATE TABLE ", "CREATE TYPE ", "CREATE FUNCTION ", "INSERT INTO "}, starts) && strings.Contains(text, "("):
 			return true
-		case started || strings.TrimSpace(text) == "" || hasAnyPrefix(text, "--", "/*", " *", `\`):
+		case started || strings.TrimSpace(text) == "" || lines.StartsWithAny(text, "--", "/*", " *", `\`):
 		case strings.HasSuffix(text, ";") && slices.ContainsFunc([]string{"SET ", "PRAGMA ", "BEGIN", "DROP ", "CREATE ", "USE ", "START "}, starts):
 			started = true
 		default:
@@ -123,7 +122,7 @@ func (s *script) define(span lines.Span) {
 }
 
 func sqlName(word string) string {
-	return clip(strings.Map(func(r rune) rune {
+	return render.Clip(strings.Map(func(r rune) rune {
 		if strings.ContainsRune("\"`[];", r) {
 			return -1
 		}
@@ -166,27 +165,19 @@ func columnNames(body string) []string {
 }
 
 func (s *script) describe(p *page) {
-	var parts tokens.Count = 1
-	if len(s.defined["TABLE"]) > 0 {
-		parts = 5
-	}
-	p.share(parts, func() {
-		for _, kind := range s.kinds {
-			if kind != "TABLE" {
-				p.share(2, func() { noteDefinitions(p, kind, s.defined[kind]) })
-			}
-		}
-	})
-	others := p.Outline
-	p.Outline = nil
 	if tables := s.defined["TABLE"]; len(tables) > 0 {
-		noteDefinitions(p, "TABLE", tables)
+		others := p.Left().Times(0.2 * float64(min(1, len(s.kinds)-1)))
+		p.UpTo(p.Spent().Plus(p.Left()).Minus(others), func() { noteDefinitions(p, "TABLE", tables) })
 	}
-	p.Outline = append(p.Outline, others...)
-	if s.in.File == "" {
+	for _, kind := range s.kinds {
+		if kind != "TABLE" {
+			p.Share(2, func() { noteDefinitions(p, kind, s.defined[kind]) })
+		}
+	}
+	if !s.in.isFile() {
 		p.showFailures(s.in.Doc.All())
 	}
 	if len(s.kinds) == 0 {
-		p.share(2, func() { p.showStart(s.in.Doc.All()) })
+		p.Share(2, func() { p.ShowStart(s.in.Doc.All()) })
 	}
 }

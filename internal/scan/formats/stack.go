@@ -1,9 +1,10 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/scan"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 )
@@ -16,23 +17,28 @@ type call struct {
 	python   bool
 }
 
-func isFrame(kind scan.Kind) bool { return kind == scan.Frame || kind == scan.LibraryFrame }
-
 // callAt returns the frame whose position is on line n.
 func (in Input) callAt(n int) (call, bool) {
-	kind := in.Failures.Kind(n)
-	if !isFrame(kind) {
+	kind := in.Kinds.Kind(n)
+	if !kind.IsFrame() {
 		return call{}, false
 	}
 	text := in.Doc.Text(n)
-	c := call{Span: lines.One(n), position: strings.TrimSpace(text), library: kind == scan.LibraryFrame}
-	switch {
+	c := call{Span: lines.One(n), position: strings.TrimSpace(text), library: kind == kinds.LibraryFrame}
+	switch next := in.Doc.Text(n + 1); {
+	case in.Kinds.Kind(n+1) == kind && lines.Indent(next) > lines.Indent(text) && (strings.Contains(next, ".go:") || isNumberedCall(text)):
+		return call{}, false // the function of the next line's frame
 	case strings.HasPrefix(c.position, `File "`): // the source and its carets follow
 		c.python = true
-		for next := in.Doc.Text(n + 1); indentOf(next) > indentOf(text) && c.Len() < 12; next = in.Doc.Text(c.Last + 1) {
+		for next := in.Doc.Text(n + 1); lines.Indent(next) > lines.Indent(text) && c.Len() < 12; next = in.Doc.Text(c.Last + 1) {
 			c.Last++
 		}
-	case strings.HasPrefix(text, "\t/") && n > 1: // Go names the function first
+	case strings.Contains(c.position, ": in "): // as pytest shortens them
+		c.python = true
+		for c.Len() < 12 && in.Kinds.Kind(c.Last+1) == kind && lines.Indent(in.Doc.Text(c.Last+1)) > lines.Indent(text) {
+			c.Last++
+		}
+	case strings.HasPrefix(c.position, "/") && strings.Contains(text, ".go:") && n > 1: // Go names the function first
 		c.First--
 	case strings.HasPrefix(c.position, "at ") && isNumberedCall(in.Doc.Text(n-1)): // and so does Rust
 		c.First--
@@ -46,23 +52,13 @@ func isNumberedCall(text string) bool {
 }
 
 // libraryFrames omits the frames of runtimes and dependencies, those of a
-// recursion, and traces that have been shown before. The frame that raised stays.
+// recursion, and those that an earlier trace has. The frame that raised stays, and so does the user's innermost.
 func libraryFrames(in Input, span lines.Span) []render.Omission {
 	var omitted []render.Omission
 	var trace []call
-	traces := map[string]bool{}
+	shown := map[string]bool{}
 	settle := func() {
-		if len(trace) == 0 {
-			return
-		}
-		whole := lines.Span{First: trace[0].First, Last: trace[len(trace)-1].Last}
-		if text := in.Doc.Slice(whole); traces[text] {
-			omitted = append(omitted, render.Omission{Span: whole, Kind: "same frames as above"})
-		} else {
-			traces[text] = true
-			omitted = append(omitted, noiseInTrace(trace)...)
-		}
-		trace = trace[:0]
+		omitted, trace = append(omitted, noiseInTrace(trace, shown)...), trace[:0]
 	}
 	for n := span.First; n <= span.Last; n++ {
 		if c, ok := in.callAt(n); ok {
@@ -73,24 +69,35 @@ func libraryFrames(in Input, span lines.Span) []render.Omission {
 		}
 	}
 	settle()
-	return longRuns(omitted)
+	return omitted
 }
 
-func noiseInTrace(trace []call) []render.Omission {
-	const rounds = 2 // of a recursion, which show its cycle
-	raised := 0
+func noiseInTrace(trace []call, shown map[string]bool) []render.Omission {
+	const rounds, mostShown = 2, 10_000 // two rounds of a recursion show its cycle
+	if len(trace) == 0 {
+		return nil
+	}
+	isUsers := func(c call) bool { return !c.library }
+	raised, innermost := 0, slices.IndexFunc(trace, isUsers)
 	if trace[0].python {
-		raised = len(trace) - 1
+		for raised, innermost = len(trace)-1, len(trace)-1; innermost > 0 && !isUsers(trace[innermost]); {
+			innermost--
+		}
 	}
 	var omitted []render.Omission
 	seen := map[string]int{}
 	for i, c := range trace {
+		position, _, _ := strings.Cut(c.position, " +0x")
+		wasShown := shown[position] && seen[position] == 0
+		if seen[position]++; len(shown) < mostShown {
+			shown[position] = true
+		}
 		kind := "library frames"
-		switch seen[c.position]++; {
-		case i == raised:
+		switch {
+		case i == raised, i == innermost:
 			continue
 		case c.library:
-		case seen[c.position] > rounds:
+		case seen[position] > rounds, wasShown:
 			kind = "repeated frames"
 		default:
 			continue
@@ -104,12 +111,12 @@ func noiseInTrace(trace []call) []render.Omission {
 	return omitted
 }
 
-// LikeGoroutines omits the goroutines of a dump that wait where an earlier one does.
-func LikeGoroutines(in Input) []render.Omission {
+// likeGoroutines omits the goroutines of a dump that wait where an earlier one does.
+func likeGoroutines(in Input) []render.Omission {
 	var omitted []render.Omission
 	seen := map[string]bool{}
 	for n := 3; n <= in.Doc.Len(); n++ {
-		if kind := in.Failures.Kind(n); !isFrame(kind) || !strings.HasPrefix(in.Doc.Raw(n-2), "goroutine ") {
+		if kind := in.Kinds.Kind(n); !kind.IsFrame() || !strings.HasPrefix(in.Doc.Raw(n-2), "goroutine ") {
 			continue
 		}
 		span := lines.Span{First: n - 2, Last: n}
@@ -119,7 +126,7 @@ func LikeGoroutines(in Input) []render.Omission {
 			positions.WriteString(position)
 			span.Last = c.Last
 		}
-		if n = span.Last; in.Failures.Kind(n+1) == scan.Blank && n < in.Doc.Len() {
+		if n = span.Last; in.Kinds.Kind(n+1) == kinds.Blank && n < in.Doc.Len() {
 			span.Last++
 		}
 		if seen[positions.String()] {

@@ -44,7 +44,7 @@ func alignedTable(in Input) (Result, bool) {
 // or capitals to be told from the first line of a text.
 func (in Input) looksLikeProse(header string) bool {
 	return !strings.Contains(strings.TrimSpace(header), "  ") && strings.ToUpper(header) != header ||
-		in.Failures.Repeats(lines.TemplateOf(header)) > 1 && in.looksLikeLog()
+		in.Kinds.Repeats(lines.TemplateOf(header)) > 1 && in.looksLikeLog()
 }
 
 func startsInLowerCase(name string) bool {

@@ -35,7 +35,7 @@ type tree struct {
 	stack    []frame // stack[0] is the stream of documents
 	opened   int
 	repeated bool // an object has the same key twice
-	findings findings
+	errors   dataErrors
 	omitted  []render.Omission
 }
 
@@ -49,7 +49,7 @@ type frame struct {
 
 	label    label
 	message  string
-	pending  []finding
+	pending  []dataError
 	inError  bool
 	details  []string // the first values inside an error
 	hasLevel bool
@@ -80,9 +80,9 @@ type label struct {
 
 func (l label) String() string {
 	if l.kind == "" {
-		return clip(unquoted(l.name), 80)
+		return render.Clip(unquoted(l.name), 80)
 	}
-	return clip(unquoted(l.kind)+"/"+unquoted(l.name), 80)
+	return render.Clip(unquoted(l.kind)+"/"+unquoted(l.name), 80)
 }
 
 // A run is a span of like items. While it is a single item it knows its name's line.
@@ -167,7 +167,7 @@ func (t *tree) value(key, text string, span lines.Span) {
 	}
 	t.inspect(&n, text)
 	if span.First > f.lastLine && t.isMechanical(key, text, span) {
-		t.omitted = append(t.omitted, render.Omission{Span: span, Kind: clip(key, 60) + " data"})
+		t.omitted = append(t.omitted, render.Omission{Span: span, Kind: render.Clip(key, 60) + " data"})
 	}
 	t.leave(n, label{})
 }
@@ -288,7 +288,7 @@ func (t *tree) omissions() []render.Omission {
 			outer = append(outer, o)
 		}
 	}
-	return render.Without(outer, t.findings.lines())
+	return render.Without(outer, t.errors.lines())
 }
 
 // result compacts a document that has been walked; data is the span that it takes up.
@@ -300,12 +300,14 @@ func (t *tree) result(name string, data lines.Span, again walk) Result {
 	case isSchema(root):
 		return schema(t.in, root, again)
 	}
-	return t.in.data(name, t.omissions(), func(p *page) {
+	result := t.in.data(name, t.omissions(), func(p *page) {
 		p.showAround(data)
-		p.share(2, func() { t.findings.describe(p) })
-		p.share(4, func() { p.showFailures(data) })
+		p.Share(2, func() { t.errors.describe(p) })
+		p.Share(4, func() { p.showFailures(data) })
 		t.describe(p)
 	})
+	result.Errors = t.errors.list()
+	return result
 }
 
 func hashOf(text string) uint64 {

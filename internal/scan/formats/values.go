@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
 )
 
 // maxChoices is how many different values a field has before it is free text.
@@ -18,6 +21,7 @@ type field struct {
 	varied  bool     // there are more than those
 
 	numbers   int
+	nulls     int // values that are missing, which say nothing about the others
 	low, high bound
 }
 
@@ -29,7 +33,9 @@ type choice struct {
 // add returns the index of text among the choices, or -1 in free text.
 func (f *field) add(text string) int {
 	f.count++
-	if value, ok := parseNumber(text); ok {
+	if isNull(text) {
+		f.nulls++
+	} else if value, ok := parseNumber(text); ok {
 		b := bound{text, value}
 		if f.numbers++; f.numbers == 1 || b.compare(f.low) < 0 {
 			f.low = b
@@ -63,6 +69,7 @@ func (f *field) merge(other *field) {
 		}
 	}
 	f.count, f.numbers, f.varied = f.count+other.count, f.numbers+other.numbers, f.varied || other.varied
+	f.nulls += other.nulls
 	for _, c := range other.choices {
 		if i := slices.IndexFunc(f.choices, func(own choice) bool { return own.text == c.text }); i >= 0 {
 			f.choices[i].count += c.count
@@ -77,16 +84,17 @@ func (f *field) merge(other *field) {
 // String gives the one value, the few values with their counts, the range or an example.
 func (f *field) String() string {
 	const width, few = 48, 6
-	show := func(text string) string { return cmp.Or(clip(text, width), `""`) }
+	show := func(text string) string { return cmp.Or(render.Clip(text, width), `""`) }
 	switch {
 	case f.count == 0:
 		return ""
 	case len(f.choices) == 1:
 		return show(f.choices[0].text)
-	case f.numbers == f.count && (f.varied || len(f.choices) > 3 || f.count < 2*len(f.choices)):
-		return f.low.text + ".." + f.high.text
+	case f.numbers > 0 && f.numbers+f.nulls == f.count && (f.varied || len(f.choices) > 3 || f.count < 2*len(f.choices)):
+		return f.low.text + ".." + f.high.text + f.missing()
 	case f.varied || f.count < 2*len(f.choices):
-		return "e.g. " + show(f.choices[0].text)
+		example := max(0, slices.IndexFunc(f.choices, func(c choice) bool { return !isNull(c.text) }))
+		return "e.g. " + show(f.choices[example].text) + f.missing()
 	}
 	choices := slices.Clone(f.choices)
 	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(b.count, a.count) })
@@ -98,6 +106,17 @@ func (f *field) String() string {
 		parts = append(parts, "…")
 	}
 	return strings.Join(parts, " | ")
+}
+
+func (f *field) missing() string {
+	if f.nulls == 0 {
+		return ""
+	}
+	return " (" + number(f.nulls) + " null)"
+}
+
+func isNull(text string) bool {
+	return len(text) <= 6 && (text == "" || lines.Among(strings.ToLower(text), `null none nil nan na n/a ~ \n <nil> <none>`))
 }
 
 // A role is what the name of a key or column says about its values.
@@ -170,7 +189,7 @@ func isBadState(key, state string) bool {
 	if state == "" || len(state) > 40 {
 		return false
 	}
-	if isDigit(state[0]) {
+	if lines.IsDigit(state[0]) {
 		code, err := strconv.Atoi(state)
 		switch key = strings.ToLower(key); {
 		case err != nil:
@@ -183,7 +202,7 @@ func isBadState(key, state string) bool {
 		return strings.Contains(key, "status") && code >= 500 && code < 600
 	}
 	state = strings.ToLower(state)
-	return hasAnyPrefix(state, "err", "fail", "fatal", "crit", "panic", "severe", "emerg", "crash", "unhealthy", "oomkilled", "evicted",
+	return lines.StartsWithAny(state, "err", "fail", "fatal", "crit", "panic", "severe", "emerg", "crash", "unhealthy", "oomkilled", "evicted",
 		"timeout", "timed", "notready", "fehl", "échec", "échou", "fall", "falh", "ошибк", "失败", "错误", "エラー", "失敗") ||
 		strings.HasSuffix(state, "error") || strings.HasSuffix(state, "backoff") || strings.HasSuffix(state, "failed") || strings.HasSuffix(state, "failure")
 }

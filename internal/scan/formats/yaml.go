@@ -67,9 +67,9 @@ func (s *yamlScanner) read(n int, text string) bool {
 		return s.continues(n, rest)
 	}
 	switch {
-	case rest[0] == '#', indent == 0 && hasAnyPrefix(rest, "%YAML", "!") && len(s.levels) == 0:
+	case rest[0] == '#', indent == 0 && lines.StartsWithAny(rest, "%YAML", "!") && len(s.levels) == 0:
 		return true
-	case indent == 0 && (rest == "---" || rest == "..." || hasAnyPrefix(rest, "--- #", "--- !")):
+	case indent == 0 && (rest == "---" || rest == "..." || lines.StartsWithAny(rest, "--- #", "--- !")):
 		s.endDocument()
 		return true
 	}
@@ -168,7 +168,7 @@ func cutYAMLKey(text string) (key, value string, ok bool) {
 
 // yamlScalar returns a value without its anchor, tag and comment.
 func yamlScalar(text string) (value string, block bool) {
-	for text = strings.TrimLeft(text, " "); hasAnyPrefix(text, "&", "!"); text = strings.TrimLeft(text, " ") {
+	for text = strings.TrimLeft(text, " "); lines.StartsWithAny(text, "&", "!"); text = strings.TrimLeft(text, " ") {
 		_, text, _ = strings.Cut(text, " ")
 	}
 	switch {

@@ -48,7 +48,12 @@ func Check(r *Rule, data []byte) error {
 	c.require(r.Tail >= 0, c.lineOf("tail", 0), "tail cannot be negative")
 	c.require((len(r.Footer.Pass) == 0) == (len(r.Footer.Fail) == 0), c.lineOf("footer", 0), "a footer needs both pass and fail")
 	c.checkLabel(r.Label)
-	c.checkPatterns(r.Output, r.Footer.Pass, r.Footer.Fail)
+	c.checkPatterns(r.Output, r.Footer.Pass, r.Footer.Fail, r.Verdict)
+	for i, f := range r.Failures {
+		c.checkSelector(f.selector, c.lineOf("failure", i))
+		c.checkPatterns(f.Message)
+		c.require(f.ends() == 1 || len(f.Message) == 0, c.lineOf("failure", i), "message needs while, until or to")
+	}
 	for i, keep := range r.Keep {
 		c.checkSelector(keep, c.lineOf("keep", i))
 	}
@@ -60,13 +65,13 @@ func Check(r *Rule, data []byte) error {
 		line := c.lineOf("drop", i)
 		c.checkSelector(d.selector, line)
 		c.checkLabel(d.Label)
-		c.require(d.First >= 0 && d.Leave >= 0, line, "first and leave cannot be negative")
+		c.require(d.First >= 0 && d.Last >= 0 && d.Leave >= 0, line, "first, last and leave cannot be negative")
 		c.require(d.ends() == 1 || d.Leave == 0 && !d.Heading, line, "leave and heading need while, until or to")
 	}
 	for i := range r.Examples {
 		e := &r.Examples[i]
 		e.Line = c.lineOf("example", i)
-		c.require(e.Input != "" && len(e.Shows)+len(e.Hides) > 0, e.Line, "an example needs input, and shows or hides")
+		c.require(e.Input != "" && len(e.Shows)+len(e.Hides)+len(e.Failures) > 0, e.Line, "an example needs input, and shows, hides or failures")
 	}
 	return c.err
 }
@@ -84,7 +89,7 @@ func (s selector) ends() int {
 func (c *checker) checkSelector(s selector, line int) {
 	c.require(len(s.Lines) > 0, line, "set lines, to say what this table selects")
 	c.require(s.ends() <= 1, line, "set only one of while, until and to")
-	c.checkPatterns(s.Lines, s.While, s.Until, s.To, s.Containing, s.After, s.Before, s.If)
+	c.checkPatterns(s.Lines, s.Unless, s.While, s.Until, s.To, s.Containing, s.After, s.Before, s.If)
 }
 
 func (c *checker) checkPatterns(lists ...patterns) {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
+
+	"github.com/pleat/pleat/internal/text/grep"
 )
 
 // A pattern is a regular expression that is compiled only when a line holds a
@@ -28,7 +28,7 @@ func (p *pattern) UnmarshalText(text []byte) error {
 		if err != nil {
 			return nil
 		}
-		return neededLiterals(tree)
+		return grep.NeededLiterals(tree)
 	})
 	return nil
 }
@@ -65,41 +65,6 @@ func sizeOf(tree *syntax.Regexp) int {
 	return size
 }
 
-// neededLiterals returns strings of which every match holds one, or nil if it knows none.
-func neededLiterals(tree *syntax.Regexp) (literals []string) {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		// U+FFFD also matches any byte that is not UTF-8.
-		if text := string(tree.Rune); tree.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
-			return []string{text}
-		}
-	case syntax.OpCapture, syntax.OpPlus:
-		return neededLiterals(tree.Sub[0])
-	case syntax.OpConcat:
-		for _, sub := range tree.Sub {
-			if found := neededLiterals(sub); shortest(found) > shortest(literals) {
-				literals = found
-			}
-		}
-	case syntax.OpAlternate:
-		for _, sub := range tree.Sub {
-			found := neededLiterals(sub)
-			if found == nil {
-				return nil
-			}
-			literals = append(literals, found...)
-		}
-	}
-	return literals
-}
-
-func shortest(literals []string) int {
-	if len(literals) == 0 {
-		return 0
-	}
-	return len(slices.MinFunc(literals, func(a, b string) int { return len(a) - len(b) }))
-}
-
 func (p *pattern) mayMatch(text string) bool {
 	literals := p.needs()
 	for _, literal := range literals {
@@ -130,15 +95,19 @@ func (ps patterns) find(text string) *regexp.Regexp {
 }
 
 // key returns what the groups named "key" capture in text.
-func (ps patterns) key(text string) (key string) {
+func (ps patterns) key(text string) string {
 	re := ps.find(text)
 	if re == nil || re.SubexpIndex("key") < 0 {
 		return ""
 	}
+	return groupsOf(re, text)["key"]
+}
+
+// groupsOf returns what re captures in text by name. Groups of one name are joined.
+func groupsOf(re *regexp.Regexp, text string) map[string]string {
+	groups := map[string]string{}
 	for i, group := range re.FindStringSubmatch(text) {
-		if re.SubexpNames()[i] == "key" {
-			key += group
-		}
+		groups[re.SubexpNames()[i]] += group
 	}
-	return key
+	return groups
 }

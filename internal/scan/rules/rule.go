@@ -24,6 +24,13 @@ type Rule struct {
 	// Formats lets the compactor for the output's format have the lines that the rule leaves.
 	Formats bool `toml:"formats"`
 
+	// Reader names the code that reads a structure which patterns cannot express.
+	Reader string `toml:"reader"`
+
+	Failures []failure `toml:"failure"`
+	// Verdict are lines that sum up a run. They stay, and are no failures in themselves.
+	Verdict patterns `toml:"verdict"`
+
 	Keep  selectors  `toml:"keep"`
 	Drop  drops      `toml:"drop"`
 	Share []selector `toml:"share"`
@@ -42,6 +49,8 @@ type Example struct {
 	Input   string  `toml:"input"`
 	Shows   Strings `toml:"shows"`
 	Hides   Strings `toml:"hides"`
+	// Failures, if set, are the names of all the failures in Input.
+	Failures Strings `toml:"failures"`
 }
 
 // Strings is a TOML string or a list of them.
@@ -92,14 +101,17 @@ type footer struct {
 	Fail patterns `toml:"fail"`
 }
 
+// HasFooter reports whether the rule knows how its tool ends a run, as those for test runners do.
+func (r *Rule) HasFooter() bool { return len(r.Footer.Pass)+len(r.Footer.Fail) > 0 }
+
 // Trusts reports whether the run ended as the rule expects: with a footer that
 // agrees with the exit status, if that is known. A test can print a footer too,
 // so only the last may say that all passed.
 func (r *Rule) Trusts(doc *lines.Doc, exit *int) bool {
-	if len(r.Footer.Pass)+len(r.Footer.Fail) == 0 {
+	if !r.HasFooter() {
 		return true
 	}
-	if exit != nil && wasStopped(*exit) {
+	if exit != nil && WasStopped(*exit) {
 		return false
 	}
 	for n := doc.Len(); n > 0; n-- {
@@ -113,8 +125,8 @@ func (r *Rule) Trusts(doc *lines.Doc, exit *int) bool {
 	return false
 }
 
-// wasStopped matches the status of timeout(1), and those of signals.
-func wasStopped(exit int) bool { return exit == 124 || exit > 128 && exit < 160 }
+// WasStopped matches the status of timeout(1), and those of signals.
+func WasStopped(exit int) bool { return exit == 124 || exit > 128 && exit < 160 }
 
 // Pin marks the lines that the rule keeps, so that no rule can omit them.
 func (r *Rule) Pin(sheet *Sheet) {

@@ -28,7 +28,7 @@ func display(rule *Rule, output string) string {
 	rule.Pin(sheet)
 	rule.Apply(sheet)
 	rule.Trim(sheet)
-	return render.Style{}.Display(sheet.Doc, render.Gaps(sheet.Omissions(func(int) bool { return false })))
+	return render.Layout{Gaps: render.Gaps(sheet.Omissions(func(int) bool { return false }))}.Display(sheet.Doc)
 }
 
 func TestApply(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 // A selector picks lines, or blocks that start at such a line.
 type selector struct {
 	Lines patterns `toml:"lines"`
+	// Unless takes lines out of those that Lines picks.
+	Unless patterns `toml:"unless"`
 
 	// At most one of these makes each match a block.
 	While patterns `toml:"while"`
@@ -39,6 +41,8 @@ func (d *drops) UnmarshalText(text []byte) error {
 	return (*d)[0].UnmarshalText(text)
 }
 
+func (s selector) picks(text string) bool { return s.Lines.match(text) && !s.Unless.match(text) }
+
 // A match is a selected line or block, and the text of its first line.
 type match struct {
 	lines.Span
@@ -46,30 +50,33 @@ type match struct {
 }
 
 // matches yields, in order, the blocks that start at a line not yet omitted.
-func (s selector) matches(sheet *Sheet) iter.Seq[match] {
+func (s selector) matches(sheet *Sheet) iter.Seq[match] { return s.blocks(sheet, false) }
+
+// blocks is matches, but may also yield a block that the end of the output cut short.
+func (s selector) blocks(sheet *Sheet, unendedToo bool) iter.Seq[match] {
 	return func(yield func(match) bool) {
-		doc := sheet.Doc
-		if len(s.If) > 0 && !anyLine(doc, doc.All(), s.If) {
+		all := sheet.Doc.All()
+		if len(s.If) > 0 && !anyLine(sheet, all, s.If) {
 			return
 		}
 		inside, sectioned := len(s.After) == 0, len(s.After)+len(s.Before) > 0
-		for n := 1; n <= doc.Len(); n++ {
+		for n := 1; n <= all.Last; n++ {
 			if sheet.IsOmitted(n) && !sectioned {
 				continue
 			}
-			text := doc.Text(n)
+			text := sheet.Text(n)
 			if !inside {
 				inside = s.After.match(text)
 				continue
 			}
-			if inside = !s.Before.match(text); !inside || sheet.IsOmitted(n) || !s.Lines.match(text) {
+			if inside = !s.Before.match(text); !inside || sheet.IsOmitted(n) || !s.picks(text) {
 				continue
 			}
-			block, ended := s.blockAt(doc, n)
-			if !ended {
+			block, ended := s.blockAt(sheet, n)
+			if !ended && !unendedToo {
 				return // what was cut short is not known to be noise, and no later block ends either
 			}
-			if (len(s.Containing) == 0 || anyLine(doc, block, s.Containing)) && !yield(match{block, text}) {
+			if (len(s.Containing) == 0 || anyLine(sheet, block, s.Containing)) && !yield(match{block, text}) {
 				return
 			}
 			n = block.Last
@@ -77,13 +84,13 @@ func (s selector) matches(sheet *Sheet) iter.Seq[match] {
 	}
 }
 
-func (s selector) blockAt(doc *lines.Doc, first int) (block lines.Span, ended bool) {
+func (s selector) blockAt(sheet *Sheet, first int) (block lines.Span, ended bool) {
 	block = lines.One(first)
-	if len(s.While)+len(s.Until)+len(s.To) == 0 {
+	if s.ends() == 0 {
 		return block, true
 	}
-	for ; block.Last < doc.Len(); block.Last++ {
-		switch next := doc.Text(block.Last + 1); {
+	for ; block.Last < sheet.Doc.Len(); block.Last++ {
+		switch next := sheet.Text(block.Last + 1); {
 		case s.To.match(next):
 			block.Last++
 			return block, true
@@ -94,9 +101,9 @@ func (s selector) blockAt(doc *lines.Doc, first int) (block lines.Span, ended bo
 	return block, len(s.While) > 0
 }
 
-func anyLine(doc *lines.Doc, span lines.Span, ps patterns) bool {
-	for _, text := range doc.Lines(span) {
-		if ps.match(text) {
+func anyLine(sheet *Sheet, span lines.Span, ps patterns) bool {
+	for n := span.First; n <= span.Last; n++ {
+		if ps.match(sheet.Text(n)) {
 			return true
 		}
 	}
@@ -108,8 +115,9 @@ type drop struct {
 	selector
 	Label string `toml:"label"`
 	Count bool   `toml:"count"`
-	// First is how many matches of each key stay.
+	// First and Last are how many matches of each key stay, at each end.
 	First int `toml:"first"`
+	Last  int `toml:"last"`
 	// Leave is how many lines at the start of each block stay.
 	Leave int `toml:"leave"`
 	// Heading omits the lines that open a block only when the rest is omitted.
@@ -117,11 +125,16 @@ type drop struct {
 }
 
 func (d drop) apply(sheet *Sheet) {
-	seen := map[string]int{}
+	seen, total := map[string]int{}, map[string]int{}
+	if d.Last > 0 {
+		for m := range d.matches(sheet) {
+			total[d.Lines.key(m.text)]++
+		}
+	}
 	for m := range d.matches(sheet) {
-		if d.First > 0 {
+		if d.First+d.Last > 0 {
 			key := d.Lines.key(m.text)
-			if seen[key]++; seen[key] <= d.First {
+			if seen[key]++; seen[key] <= d.First || d.Last > 0 && seen[key] > total[key]-d.Last {
 				continue
 			}
 		}
@@ -137,7 +150,7 @@ func (d drop) apply(sheet *Sheet) {
 }
 
 func (d drop) headsOnlyNoise(sheet *Sheet, block lines.Span) bool {
-	for block.Len() > 0 && !sheet.IsOmitted(block.First) && d.Lines.match(sheet.Doc.Text(block.First)) {
+	for block.Len() > 0 && !sheet.IsOmitted(block.First) && d.Lines.match(sheet.Text(block.First)) {
 		block.First++
 	}
 	for n := block.First; n <= block.Last; n++ {

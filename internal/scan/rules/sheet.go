@@ -21,8 +21,9 @@ const (
 // about a line stands, and a line that nobody claims is shown.
 type Sheet struct {
 	Doc     *lines.Doc
-	fates   []fate  // indexed by line number
-	counts  []int32 // of the things that start at each line
+	texts   []string // indexed by line number; every table of a rule reads every line
+	fates   []fate   // indexed by line number
+	counts  []int32  // of the things that start at each line
 	kinds   []string
 	fateOf  map[string]fate
 	omitted int
@@ -30,11 +31,18 @@ type Sheet struct {
 
 // NewSheet returns a sheet on which every line of doc is open.
 func NewSheet(doc *lines.Doc) *Sheet {
+	texts := make([]string, doc.Len()+2)
+	for n, text := range doc.Lines(doc.All()) {
+		texts[n] = text
+	}
 	return &Sheet{
-		Doc: doc, fates: make([]fate, doc.Len()+2), counts: make([]int32, doc.Len()+2),
+		Doc: doc, texts: texts, fates: make([]fate, doc.Len()+2), counts: make([]int32, doc.Len()+2),
 		kinds: make([]string, unlabelled+1), fateOf: map[string]fate{"": unlabelled},
 	}
 }
+
+// Text returns line n, tidied.
+func (s *Sheet) Text(n int) string { return s.texts[n] }
 
 // IsOmitted reports whether line n is omitted.
 func (s *Sheet) IsOmitted(n int) bool { return s.fates[n] >= unlabelled }
@@ -76,18 +84,6 @@ func (s *Sheet) Omit(span lines.Span, kind string, count int) {
 	}
 }
 
-// Adopt takes over another compactor's omission, unless a rule has claimed
-// some of its lines: then the others are omitted, but its count no longer holds.
-func (s *Sheet) Adopt(o render.Omission) {
-	span := o.Within(s.Doc.All())
-	for n := span.First; n <= span.Last && o.Count != span.Len(); n++ {
-		if s.fates[n] != open {
-			o.Count = 0
-		}
-	}
-	s.Omit(span, o.Kind, o.Count)
-}
-
 // Omissions returns the omitted lines, in order. Blank lines that touch them go
 // too, so that one marker serves for several. A line that mayReturn gets an
 // omission of its own, so that showing it leaves its neighbours' counts right.
@@ -114,7 +110,7 @@ func (s *Sheet) Omissions(mayReturn func(n int) bool) []render.Omission {
 
 func (s *Sheet) absorbBlanks() {
 	absorb := func(n, neighbour int) {
-		if s.fates[n] == open && s.IsOmitted(neighbour) && strings.TrimSpace(s.Doc.Text(n)) == "" {
+		if s.fates[n] == open && s.IsOmitted(neighbour) && strings.TrimSpace(s.texts[n]) == "" {
 			s.fates[n] = unlabelled
 		}
 	}

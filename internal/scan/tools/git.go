@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/shell"
-	"github.com/pleat/pleat/internal/text/filetype"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -14,7 +15,7 @@ import (
 
 // gitStatus thins untracked files. A change to a tracked file always stays.
 func (run *toolRun) gitStatus() bool {
-	call, sole := run.line.Sole()
+	call, sole := run.Line.Sole()
 	if !sole {
 		return false
 	}
@@ -27,7 +28,8 @@ func (run *toolRun) gitStatus() bool {
 			}
 		}
 	}
-	run.thin(call, files(false))
+	run.omitVendored(call, files(false), "entries")
+	run.thin = func() { run.omitSeries(files(false)) }
 	run.outlineFolders(files(true))
 	return true
 }
@@ -46,21 +48,19 @@ func statusEntry(text string) (file string, tracked bool) {
 	return "", false
 }
 
-// gitDiff leaves patches to the compactor for their format.
+// gitDiff reads the lists that git prints in place of a patch. A patch is left to its format.
 func (run *toolRun) gitDiff() bool {
-	call, sole := run.line.Sole()
+	call, sole := run.Line.Sole()
 	switch {
 	case sole && call.Has("--name-only", "--name-status", "--numstat"):
 		run.outlineFolders(run.pathsOf(call))
-	case sole && slices.ContainsFunc(call.Args, func(arg string) bool { return strings.Contains(arg, ":") && filetype.IsSource(arg) }):
-		// git show REV:FILE prints source code.
 	case sole && call.Has("--stat") && !run.hasPatch():
-		run.summarise = func(budget tokens.Count) Summary {
-			last := run.Doc.Len() // the totals
-			return Summary{Shown: lines.Merge(append(run.opening(budget-run.costOf(last)), lines.One(last)))}
+		run.outline = func(page *rank.Page) {
+			page.ShowLines(run.Doc.Len()) // the totals
+			run.showOpening(page)
 		}
 	default:
-		run.addFormat()
+		return false
 	}
 	return true
 }
@@ -83,19 +83,15 @@ const (
 )
 
 func (run *toolRun) gitLog() bool {
-	call, sole := run.line.Sole()
-	if !sole {
+	call, sole := run.Line.Sole()
+	if !sole || run.hasPatch() {
 		return false
 	}
-	if run.hasPatch() {
-		run.addFormat()
-		return true
+	commits := sync.OnceValue(run.loggedCommits)
+	if !limitsLog(call) {
+		run.thin = func() { run.omitOldCommits(commits()) }
 	}
-	commits := run.loggedCommits()
-	if run.mayThin() && !limitsLog(call) {
-		run.omitOldCommits(commits)
-	}
-	run.summarise = func(budget tokens.Count) Summary { return run.summariseLog(commits, budget) }
+	run.outline = func(page *rank.Page) { run.describeLog(page, commits()) }
 	return true
 }
 
@@ -164,23 +160,25 @@ func (run *toolRun) omitOldCommits(commits []loggedCommit) {
 	}
 }
 
-// summariseLog shows the first commits, and gives the others a line each.
-func (run *toolRun) summariseLog(commits []loggedCommit, budget tokens.Count) Summary {
+// describeLog shows the first commits, and gives the others a line each.
+func (run *toolRun) describeLog(page *rank.Page, commits []loggedCommit) {
 	if len(commits) < 2 {
-		return Summary{Shown: run.opening(budget)}
+		run.showOpening(page)
+		return
 	}
-	summary := Summary{Shown: run.opening(budget / 5)}
-	budget -= budget / 5
-	for i, c := range commits {
-		if slices.ContainsFunc(summary.Shown, func(s lines.Span) bool { return s.Contains(c.First) && s.Contains(c.subject) }) {
-			continue
+	page.Share(5, func() { run.showOpening(page) })
+	commits = slices.DeleteFunc(slices.Clone(commits), func(c loggedCommit) bool { return page.Has(c.First) && page.Has(c.subject) })
+	noted := 0
+	page.UpTo(page.Spent().Plus(page.Left()).Minus(rank.Marker.Times(3)), func() {
+		for _, c := range commits {
+			entry := fmt.Sprintf("%.8s %.100s", commitHash(run.Doc.Text(c.First)), withoutGraph(run.Doc.Text(c.subject)))
+			if !page.NoteFor([]int{max(c.First, c.subject)}, []string{entry}) {
+				break
+			}
+			noted++
 		}
-		entry := fmt.Sprintf("%.8s %.100s", commitHash(run.Doc.Text(c.First)), withoutGraph(run.Doc.Text(c.subject)))
-		if budget -= tokens.Estimate(entry) + 1; budget < 0 {
-			summary.Outline = append(summary.Outline, fmt.Sprintf("and %s, from line %d", render.Counted(len(commits)-i, "more commits"), c.First))
-			break
-		}
-		summary.Outline = append(summary.Outline, entry)
+	})
+	if noted < len(commits) {
+		page.Note("and " + render.Counted(len(commits)-noted, "more commits") + ", from " + page.Where(lines.One(commits[noted].First)))
 	}
-	return summary
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/scan/formats"
 	"github.com/pleat/pleat/internal/shell"
 	"github.com/pleat/pleat/internal/text/lines"
 )
@@ -37,7 +36,7 @@ func (run *toolRun) goTest() bool {
 		}
 	}
 	// Whoever picks tests with -run and sees them pass is probably after their logs.
-	picked := slices.ContainsFunc(run.line.Calls(), func(call shell.Call) bool { return call.Has("-run", "--run", "-test.run") })
+	picked := slices.ContainsFunc(run.Line.Calls(), func(call shell.Call) bool { return call.Has("-run", "--run", "-test.run") })
 	if g.failed || !picked && run.Effort != Gentle && len(g.passed) > fewGoLines {
 		for _, n := range g.passed {
 			run.sheet.Omit(lines.One(n), "", 0)
@@ -49,9 +48,6 @@ func (run *toolRun) goTest() bool {
 		}
 	}
 	g.omitHeaders()
-	for _, o := range formats.LikeGoroutines(formats.Input{Doc: run.Doc, Failures: run.Failures}) {
-		run.sheet.Adopt(o)
-	}
 	return true
 }
 

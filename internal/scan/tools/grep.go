@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/shell"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/render"
@@ -15,7 +16,7 @@ import (
 // grep compacts matches from several files. They are what the reader asked for,
 // so they are thinned only when they cannot all be shown.
 func (run *toolRun) grep() bool {
-	call, sole := run.line.Sole()
+	call, sole := run.Line.Sole()
 	if !sole {
 		return false
 	}
@@ -29,19 +30,21 @@ func (run *toolRun) grep() bool {
 		total++
 	}
 	if total*10 < run.Doc.Len() || len(perFile) < 2 {
-		return !run.exceeds(run.Limit) // one file's lines: too many of them are best read as its format
+		return false // one file's lines are best read as its format
 	}
-	if run.mayThin() {
-		run.omitVendored(call, matches, "lines")
+	run.omitVendored(call, matches, "lines")
+	run.thin = func() {
+		if run.exceeds(run.Limit) {
+			const bytesPerToken = 3
+			run.capMatches(matches, min(run.Limit.Tokens, tokens.Count(run.Limit.Bytes/bytesPerToken))*3/5)
+		}
 	}
-	if run.Effort != Gentle && run.exceeds(run.Limit) {
-		run.capMatches(matches, run.Limit*3/5)
-	}
-	run.summarise = func(budget tokens.Count) Summary {
-		outline := slices.Concat(
-			[]string{fmt.Sprintf("%s in %s; by file:", render.Counted(total, "matching lines"), render.Counted(len(perFile), "files"))},
-			largestFirst(perFile, budget*3/5, "files", func(file string) string { return fmt.Sprintf("%.160s %d", file, perFile[file]) }))
-		return Summary{Outline: outline, Shown: run.unlikeMatches(matches, budget-tokens.Estimate(strings.Join(outline, "\n")))}
+	run.outline = func(page *rank.Page) {
+		page.Note(fmt.Sprintf("%s in %s; by file:", render.Counted(total, "matching lines"), render.Counted(len(perFile), "files")))
+		page.UpTo(page.Left().Times(0.6), func() {
+			noteLargest(page, perFile, "files", func(file string) string { return fmt.Sprintf("%.160s %d", file, perFile[file]) })
+		})
+		run.showUnlike(page, matches)
 	}
 	return true
 }
@@ -125,24 +128,15 @@ func (run *toolRun) isContext(n int, prefix string) bool {
 	return text == "--" || strings.HasPrefix(text, prefix)
 }
 
-// unlikeMatches returns the first match of each wording, in about budget tokens.
-func (run *toolRun) unlikeMatches(matches iter.Seq[listed], budget tokens.Count) []lines.Span {
-	const marker, longestShown = 8, 120
-	var shown []lines.Span
-	seen, previous := map[lines.Template]bool{}, 0
+// showUnlike shows the first match of each wording.
+func (run *toolRun) showUnlike(page *rank.Page, matches iter.Seq[listed]) {
+	seen := map[lines.Template]bool{}
 	for match := range matches {
 		_, text, _ := strings.Cut(run.Doc.Text(match.line), ":")
-		wording := lines.TemplateOf(text)
-		if seen[wording] || run.sheet.IsOmitted(match.line) {
-			continue
+		if wording := lines.TemplateOf(text); !seen[wording] && !run.sheet.IsOmitted(match.line) {
+			if seen[wording] = true; !page.ShowLines(match.line) {
+				return
+			}
 		}
-		if budget -= min(run.costOf(match.line), longestShown); match.line > previous+1 {
-			budget -= marker
-		}
-		if budget < marker {
-			break
-		}
-		seen[wording], previous, shown = true, match.line, append(shown, lines.One(match.line))
 	}
-	return lines.Merge(shown)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pleat/pleat/internal/rank"
 	"github.com/pleat/pleat/internal/shell"
 	"github.com/pleat/pleat/internal/text/lines"
 	"github.com/pleat/pleat/internal/text/tokens"
@@ -23,25 +24,27 @@ func listedAt(line int, file string) listed {
 	return listed{line, file[:at], file[at:]}
 }
 
-// smallListing is a size at which thinning saves less than one more call costs; a guess.
+// smallListing is a size at which dependency folders cost less than one more call; a guess.
 const smallListing tokens.Count = 500
 
-// mayThin reports whether a listing is large, and its reader has not chosen its size.
-func (run *toolRun) mayThin() bool {
-	return run.Effort != Gentle && !slices.ContainsFunc(run.line.Parts, shell.Part.Reads) && (run.Effort == Aggressive || run.exceeds(smallListing))
+// hasNoise reports whether a listing is large, and its reader has not chosen its lines.
+func (run *toolRun) hasNoise() bool {
+	chosen := slices.ContainsFunc(run.Line.Parts, shell.Part.Reads) && !run.exceeds(run.Limit)
+	return run.Effort != Gentle && !chosen && (run.Effort == Aggressive || run.exceeds(rank.Tokens(smallListing)))
 }
 
 // exceeds reports whether the lines still shown cost more than limit.
-func (run *toolRun) exceeds(limit tokens.Count) bool {
-	for n := 1; n <= run.Doc.Len() && limit >= 0; n++ {
-		if !run.sheet.IsOmitted(n) {
-			limit -= run.costOf(n)
+func (run *toolRun) exceeds(limit rank.Size) bool {
+	budget := rank.NewBudget(limit)
+	for n, text := range run.Doc.Lines(run.Doc.All()) {
+		if !run.sheet.IsOmitted(n) && !budget.Spend(rank.SizeOfLine(text)) {
+			return true
 		}
 	}
-	return limit < 0
+	return false
 }
 
-func (run *toolRun) costOf(n int) tokens.Count { return tokens.Estimate(run.Doc.Text(n)) + 1 }
+func (run *toolRun) costOf(n int) tokens.Count { return rank.SizeOfLine(run.Doc.Text(n)).Tokens }
 
 // results yields the lines of a listing, less the program's own complaints.
 func (run *toolRun) results(call shell.Call) iter.Seq2[int, string] {
@@ -58,7 +61,7 @@ func (run *toolRun) results(call shell.Call) iter.Seq2[int, string] {
 
 // paths compacts a list with one path on each line.
 func (run *toolRun) paths() bool {
-	call, sole := run.line.Sole()
+	call, sole := run.Line.Sole()
 	if !sole {
 		return false
 	}
@@ -78,7 +81,7 @@ func (run *toolRun) pathsOf(call shell.Call) iter.Seq[listed] {
 
 // ls compacts the output of ls, long or short, recursive or not.
 func (run *toolRun) ls() bool {
-	call, sole := run.line.Sole()
+	call, sole := run.Line.Sole()
 	if !sole {
 		return false
 	}
@@ -111,26 +114,19 @@ func lsName(text string) string {
 	return text[strings.LastIndexByte(text, ' ')+1:]
 }
 
-// list thins a listing, and prepares its outline. An entry with no name is a heading.
+// list omits a listing's noise, and prepares its outline. An entry with no name is a heading.
 func (run *toolRun) list(call shell.Call, entries iter.Seq[listed]) bool {
-	run.thin(call, entries)
+	run.omitVendored(call, entries, "entries")
+	run.thin = func() { run.omitSeries(entries) }
 	run.outlineFolders(entries)
 	return true
 }
 
-func (run *toolRun) thin(call shell.Call, entries iter.Seq[listed]) {
-	if run.mayThin() {
-		run.omitVendored(call, entries, "entries")
-		run.omitSeries(entries)
-	}
-}
-
 func (run *toolRun) outlineFolders(entries iter.Seq[listed]) {
-	outline := sync.OnceValue(func() folderCounts { return countFolders(entries) })
-	run.summarise = func(budget tokens.Count) Summary {
-		summary := Summary{Outline: outline().outline(budget * 3 / 5)}
-		summary.Shown = run.opening(budget - tokens.Estimate(strings.Join(summary.Outline, "\n")))
-		return summary
+	folders := sync.OnceValue(func() *folder { return countFolders(entries) })
+	run.outline = func(page *rank.Page) {
+		page.UpTo(page.Left().Times(0.6), func() { folders().describe(page) })
+		run.showOpening(page)
 	}
 }
 
@@ -147,6 +143,9 @@ func vendored(dir string) string {
 
 // omitVendored leaves such folders out, unless the command names them or found nothing else.
 func (run *toolRun) omitVendored(call shell.Call, entries iter.Seq[listed], plural string) {
+	if !run.hasNoise() {
+		return
+	}
 	foundOwn := false
 	for entry := range entries {
 		if foundOwn = vendored(entry.dir) == ""; foundOwn {
@@ -218,29 +217,16 @@ func extensionOf(name string) string {
 	return extension
 }
 
-// opening returns the first lines that are not noise, and the first failures,
-// such as a folder that could not be read, in about budget tokens.
-func (run *toolRun) opening(budget tokens.Count) []lines.Span {
-	const marker, longestShown, failures = 10, 120, 3
-	var shown []lines.Span
-	for n := range run.Failures.FailureLines(run.Doc.All()) {
-		if len(shown) == failures {
+// showOpening shows the first failures, such as a folder that could not be read,
+// and then the first lines that are not noise.
+func (run *toolRun) showOpening(page *rank.Page) {
+	complaints := 3
+	for n := range run.Kinds.FailureLines(run.Doc.All()) {
+		if complaints--; complaints < 0 || !page.ShowLines(n) {
 			break
 		}
-		shown, budget = append(shown, lines.One(n)), budget-min(run.costOf(n), longestShown)-marker
 	}
-	budget -= marker
-	for n := 1; n <= run.Doc.Len(); n++ {
-		if run.sheet.IsOmitted(n) {
-			continue
-		}
-		if budget -= min(run.costOf(n), longestShown); run.sheet.IsOmitted(n - 1) {
-			budget -= marker
-		}
-		if budget < 0 {
-			break
-		}
-		shown = append(shown, lines.One(n))
+	for n := 1; n <= run.Doc.Len() && (run.sheet.IsOmitted(n) || page.ShowLines(n)); {
+		n++
 	}
-	return lines.Merge(shown)
 }

@@ -74,3 +74,14 @@ func required(re *syntax.Regexp, lower bool) []clause {
 func foldsCase(re *syntax.Regexp) bool {
 	return re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase != 0 || slices.ContainsFunc(re.Sub, foldsCase)
 }
+
+// NeededLiterals returns strings of which every match of re holds one, or nil if it knows none.
+func NeededLiterals(re *syntax.Regexp) []string {
+	if foldsCase(re) {
+		return nil
+	}
+	if clauses := required(re, false); len(clauses) > 0 {
+		return clauses[0]
+	}
+	return nil
+}

@@ -20,6 +20,7 @@ type Doc struct {
 	stride int   // lines from one entry of starts to the next
 	starts []int // offsets of lines 1, 1+stride, 1+2*stride…
 	layout layout
+	base   int
 }
 
 // minBytesPerEntry keeps the table of offsets under a quarter of the text,
@@ -30,16 +31,30 @@ const minBytesPerEntry = 32
 // mark is read as the text that it encodes.
 func New(data []byte) *Doc {
 	data = decodeUTF16(data)
-	d := &Doc{text: unsafe.String(unsafe.SliceData(data), len(data))}
-	middle := d.skip(len(data)/2, 1)
+	return index(unsafe.String(unsafe.SliceData(data), len(data)))
+}
+
+// Part returns the lines of s as a Doc of their own, numbered from 1.
+func (d *Doc) Part(s Span) *Doc {
+	part := index(d.Slice(s))
+	part.base, part.layout.ciStamps = d.base+s.First-1, d.layout.ciStamps
+	return part
+}
+
+// InWhole returns s as it is numbered in the output that d is a part of.
+func (d *Doc) InWhole(s Span) Span { return Span{s.First + d.base, s.Last + d.base} }
+
+func index(text string) *Doc {
+	d := &Doc{text: text}
+	middle := d.skip(len(text)/2, 1)
 	var above, below int
 	d.both(func() { above = strings.Count(d.text[:middle], "\n") }, func() { below = strings.Count(d.text[middle:], "\n") })
 	if d.count = above + below; d.text != "" && !strings.HasSuffix(d.text, "\n") {
 		d.count++
 	}
-	d.stride = 1 + d.count*minBytesPerEntry/(len(data)+4096)
+	d.stride = 1 + d.count*minBytesPerEntry/(len(text)+4096)
 	d.starts = make([]int, (d.count+d.stride-1)/d.stride)
-	if middle == len(data) {
+	if middle == len(text) {
 		above = d.count
 	}
 	split := (above + d.stride - 1) / d.stride

@@ -3,6 +3,7 @@ package lines
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 )
 
@@ -65,4 +66,22 @@ func Complement(spans []Span, bounds Span) []Span {
 		rest = append(rest, Span{next, bounds.Last})
 	}
 	return rest
+}
+
+// Covering returns a test of whether a line is in one of spans.
+func Covering(spans []Span) func(n int) bool {
+	merged := Merge(spans)
+	return func(n int) bool {
+		i := sort.Search(len(merged), func(i int) bool { return merged[i].Last >= n })
+		return i < len(merged) && merged[i].Contains(n)
+	}
+}
+
+// Each returns a span for each line.
+func Each(numbers []int) []Span {
+	spans := make([]Span, len(numbers))
+	for i, n := range numbers {
+		spans[i] = One(n)
+	}
+	return spans
 }

@@ -1,6 +1,9 @@
 package lines
 
-// A Template identifies a line's wording. Lines that differ only in spacing,
+import "strings"
+
+// A Template identifies a line's wording, and is the one test of whether two lines are alike.
+// Lines that differ only in spacing,
 // punctuation and words with a digit in them or of hex letters alone (counts,
 // times, hashes) share one.
 type Template uint64
@@ -43,4 +46,39 @@ func TemplateOf(text string) Template {
 		}
 	}
 	return Template(sum)
+}
+
+// WithoutValues removes what a message quotes or brackets, and its paths, flags and
+// other words that are not plain. Its template is then that of any message like it.
+func WithoutValues(text string) string {
+	var out strings.Builder
+	for text = strings.TrimSpace(text); text != ""; text = TrimIndent(text) {
+		word, plain := nextWord(text)
+		if text = text[len(word):]; plain {
+			out.WriteString(word + " ")
+		}
+	}
+	return out.String()
+}
+
+// nextWord returns what text starts with, up to a space that is outside quotes and brackets.
+func nextWord(text string) (word string, plain bool) {
+	end, depth, quoted := 0, 0, false
+	for ; end < len(text) && (text[end] != ' ' || depth > 0); end++ {
+		switch c := text[end]; c {
+		case '(', '[', '{', '<':
+			if strings.ContainsAny(text[end:], ")]}>") {
+				depth++
+			}
+		case ')', ']', '}', '>':
+			depth = max(0, depth-1)
+		case '"', '\'', '`':
+			if closing := strings.IndexByte(text[end+1:], c); closing >= 0 && (end == 0 || !IsLetter(text[end-1])) {
+				quoted, end = true, end+1+closing
+			}
+		}
+	}
+	word = text[:end]
+	name := strings.TrimRight(word, ":,.;!?")
+	return word, !quoted && name != "" && IsWordByte(name[0]) && !strings.ContainsAny(name, `/\=([{<`)
 }

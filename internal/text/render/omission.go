@@ -116,22 +116,48 @@ func Counted(count int, plural string) string {
 		if stem, found := strings.CutSuffix(plural, "ies"); found {
 			return "1 " + stem + "y"
 		}
+		if stem, found := strings.CutSuffix(plural, "sses"); found {
+			return "1 " + stem + "ss"
+		}
 		return "1 " + strings.TrimSuffix(plural, "s")
 	}
 	return humanize.Comma(int64(count)) + " " + plural
 }
 
-// LabelOf names what span holds, if omissions account for nearly all of it.
-func LabelOf(span lines.Span, omissions []Omission) string {
-	var inside []Omission
-	covered := 0
-	for _, o := range omissions {
-		if span.Contains(o.First) {
-			inside, covered = append(inside, o), covered+o.Len()
+// Label returns the gaps that shown leaves in bounds. Each names what it holds,
+// if omissions account for most of it.
+func Label(shown []lines.Span, bounds lines.Span, omissions []Omission) (gaps []Gap) {
+	rest := Without(omissions, shown)
+	slices.SortStableFunc(rest, func(a, b Omission) int { return cmp.Compare(a.First, b.First) })
+	for _, span := range lines.Complement(shown, bounds) {
+		inside, covered := 0, 0
+		for ; inside < len(rest) && rest[inside].First <= span.Last; inside++ {
+			covered += rest[inside].Len()
 		}
+		gap := Gap{Span: span}
+		if covered*4 >= span.Len()*3 {
+			gap.Label = label(rest[:inside])
+		}
+		gaps, rest = append(gaps, gap), rest[inside:]
 	}
-	if covered*10 < span.Len()*9 {
-		return ""
+	return gaps
+}
+
+// Spans returns the lines of omissions.
+func Spans(omissions []Omission) []lines.Span {
+	spans := make([]lines.Span, len(omissions))
+	for i, o := range omissions {
+		spans[i] = o.Span
 	}
-	return label(inside)
+	return spans
+}
+
+// Extend omits line n as one more of kind, in the last omission if that ends just above it.
+func Extend(omitted []Omission, n int, kind string) []Omission {
+	if last := len(omitted) - 1; last >= 0 && omitted[last].Last == n-1 && omitted[last].Kind == kind {
+		omitted[last].Last++
+		omitted[last].Count++
+		return omitted
+	}
+	return append(omitted, Omission{Span: lines.One(n), Kind: kind, Count: 1})
 }

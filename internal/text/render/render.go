@@ -3,9 +3,13 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/pleat/pleat/internal/text/lines"
@@ -45,17 +49,38 @@ func (s Style) Spans(doc *lines.Doc, spans ...lines.Span) string {
 	return out.String()
 }
 
+// A Layout is all that a display does to an original.
+type Layout struct {
+	Gaps []Gap
+	// Cuts are the shortened texts of long lines.
+	Cuts map[int]string
+	// Notes are pleat's own lines, by the line that they follow.
+	Notes map[int][]string
+}
+
 // Display returns all of doc, with a marker in place of each gap.
-func (s Style) Display(doc *lines.Doc, gaps []Gap) string {
+func (l Layout) Display(doc *lines.Doc) string {
 	var out strings.Builder
-	next := 1
-	for _, gap := range gaps {
-		s.write(&out, doc, lines.Span{First: next, Last: gap.First - 1})
-		out.WriteString(gap.Marker())
-		out.WriteByte('\n')
+	write := func(span lines.Span) {
+		for n, text := range doc.Lines(span) {
+			out.WriteString(cmp.Or(l.Cuts[n], text) + "\n")
+			for _, note := range l.Notes[n] {
+				out.WriteString(note + "\n")
+			}
+		}
+	}
+	next, noted := 1, slices.Sorted(maps.Keys(l.Notes))
+	for _, gap := range l.Gaps {
+		write(lines.Span{First: next, Last: gap.First - 1})
+		out.WriteString(gap.Marker() + "\n")
+		for _, n := range noted {
+			if gap.Contains(n) {
+				out.WriteString(strings.Join(l.Notes[n], "\n") + "\n")
+			}
+		}
 		next = gap.Last + 1
 	}
-	s.write(&out, doc, lines.Span{First: next, Last: doc.Len()})
+	write(lines.Span{First: next, Last: doc.Len()})
 	return out.String()
 }
 
@@ -107,8 +132,9 @@ func (s Style) cut(n int, text string) string {
 
 func elide(n int, text string, from, to int) string {
 	from, to = boundary(text, from), boundary(text, to)
-	if from >= to {
-		return ""
+	const marker = 28 // bytes; a shorter stretch is cheaper to show
+	if to-from < marker {
+		return text[from:max(from, to)]
 	}
 	return fmt.Sprintf("[… line %d, bytes %d-%d]", n, from+1, to)
 }
@@ -119,4 +145,19 @@ func boundary(text string, offset int) int {
 		offset--
 	}
 	return offset
+}
+
+// Clip returns about width bytes of text, on one line.
+func Clip(text string, width int) string {
+	cut := len(text) > width
+	if cut {
+		text = text[:width]
+	}
+	text = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r)
+	}), " ")
+	if cut {
+		text += "…"
+	}
+	return text
 }

@@ -1,0 +1,139 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/pleat/pleat/internal/scan/kinds"
+	"github.com/pleat/pleat/internal/scan/rules"
+	"github.com/pleat/pleat/internal/text/lines"
+	"github.com/pleat/pleat/internal/text/render"
+)
+
+// fewPassing is how many passing lines make a test run, rather than a checklist.
+const fewPassing = 8
+
+// passingLines omits the lines that only say that a test started or passed, for any runner.
+// The last ones stay if the run has no footer: they say how far it got.
+func (f *finder) passingLines() (omitted []render.Omission) {
+	const tail, footerReach = 3, 30
+	end := f.above(f.segment.Last + 1)
+	hasFooter := false
+	for _, text := range f.Doc.Lines(lines.Span{First: max(f.segment.First, end-footerReach), Last: end}) {
+		hasFooter = hasFooter || isPassFooter(text)
+	}
+	if !hasFooter && f.segment.role != Log && !f.testsFailed() {
+		return nil
+	}
+	if !hasFooter && len(f.found) == 0 || f.run.Exit != nil && rules.WasStopped(*f.run.Exit) {
+		end -= tail
+	}
+	var passing []int
+	for n, text := range f.Doc.Lines(lines.Span{First: f.segment.First, Last: min(end, f.segment.Last-1)}) {
+		if kind := f.Kind(n); f.isFree(n) && kind >= kinds.Pass && kind <= kinds.Trouble && !kind.IsFrame() && (kind == kinds.Pass || passesByShape(text)) && !isPassFooter(text) {
+			passing = append(passing, n)
+		}
+	}
+	if len(passing) < fewPassing {
+		return nil
+	}
+	isPassing := lines.Covering(lines.Each(passing))
+	sheet := rules.NewSheet(f.Doc.Part(f.segment.Span))
+	omit := func(span lines.Span, kind string, count int) {
+		sheet.Omit(lines.Span{First: span.First - f.segment.First + 1, Last: span.Last - f.segment.First + 1}, kind, count)
+	}
+	for _, n := range passing {
+		text := f.Doc.Text(n)
+		switch {
+		case !announcesTest(text):
+			omit(lines.Span{First: n, Last: f.passingDetails(n)}, "passing tests", 1)
+		case isPassing(f.below(n)) || f.Kind(n+1) == kinds.Failed:
+			omit(lines.One(n), "", 0) // otherwise it says whose output follows
+		}
+	}
+	for _, n := range f.idleHeadings(passing, isPassing) {
+		omit(lines.One(n), "", 0)
+	}
+	return shift(sheet.Doc, sheet.Omissions(func(int) bool { return false }))
+}
+
+func announcesTest(text string) bool {
+	return lines.StartsWithAny(lines.TrimIndent(text), "=== ", "[ RUN ", "# Subtest: ", "Start ")
+}
+
+// passingDetails returns the end of the YAML that TAP may put under a passing test.
+func (f *finder) passingDetails(n int) int {
+	if opening, _ := f.Line(n + 1); opening != "---" {
+		return n
+	}
+	for at := n + 2; f.isFree(at); at++ {
+		if text, _ := f.Line(at); text == "..." {
+			return at
+		} else if !isField(text) {
+			break
+		}
+	}
+	return n
+}
+
+// passesByShape matches a result with a verdict at one end, or a row of dots.
+func passesByShape(text string) bool {
+	const verdicts = "ok OK Ok pass PASS passed PASSED Passed SUCCESS success"
+	if len(text) > longestName {
+		return false
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t[]():", r) })
+	isNoise := func(word string) bool {
+		return lines.IsDigit(word[0]) || word[0] == '<' || lines.Among(word, "ms s sec secs seconds /")
+	}
+	for len(words) > 0 && isNoise(words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	switch last := len(words) - 1; {
+	case last < 0:
+		return false
+	case last == 0:
+		return len(words[0]) >= 20 && strings.Trim(words[0], ".·sS") == ""
+	case words[last] == "." && words[last-1] == "=", words[0] == "+" && strings.HasPrefix(lines.TrimIndent(text), "[+] "):
+		return true
+	default:
+		return lines.Among(words[0], verdicts) && words[1] != "=" || lines.Among(strings.TrimLeft(strings.TrimSuffix(words[last], "."), "."), verdicts)
+	}
+}
+
+// idleHeadings returns the titles under which everything passed. A title stands right
+// above its results, and is known by being one of several that are set alike.
+func (f *finder) idleHeadings(passing []int, isPassing func(n int) bool) (headings []int) {
+	const several = 3
+	type layout struct {
+		indent int
+		start  string
+	}
+	byLayout := map[layout][]int{}
+	for _, first := range passing {
+		n := first - 1
+		if !f.isFree(n) || isPassing(n) || f.Kind(n) == kinds.Blank || f.Kind(n) >= kinds.Error {
+			continue
+		}
+		text, indent := f.Line(n)
+		_, inner := f.Line(first)
+		after := first
+		for isPassing(after) {
+			after++
+		}
+		_, next := f.Line(after)
+		allPassed := f.Kind(after) == kinds.Blank || next <= indent && inner > indent
+		switch {
+		case !allPassed:
+		case indent > 0 && inner > indent:
+			byLayout[layout{indent, ""}] = append(byLayout[layout{indent, ""}], n)
+		case f.Kind(n-1) == kinds.Blank && lines.EndsWithAny(text, "***", "===", "---"):
+			byLayout[layout{0, firstWord(text)}] = append(byLayout[layout{0, firstWord(text)}], n)
+		}
+	}
+	for _, alike := range byLayout {
+		if len(alike) >= several {
+			headings = append(headings, alike...)
+		}
+	}
+	return headings
+}
