@@ -66,13 +66,12 @@ func (s *scanner) findAssignment(i int) int {
 		return name.end
 	}
 	if a.kind >= keyName {
-		s.openTable(name)
+		if s.openTable(name); s.opensPair(a) {
+			return name.end
+		}
 	}
-	switch {
-	case a.readElement(s.text), a.readOperator(s.text) && (a.syntax != fieldSyntax || a.value.start == name.end+1):
+	if a.readElement(s.text) || a.readOperator(s.text) && (a.syntax != fieldSyntax || a.value.start == name.end+1) {
 		s.judge(a)
-	case hasPrefix(s.text[name.start:], "--") && a.kind >= keyName && len(bytes.Trim(s.text[name.end:lineEnd(s.text[:min(len(s.text), name.end+4)], name.end)], `"', `)) == 0:
-		s.open(nest{kind: valueNest, name: a.kind, indent: -1}) // a list of arguments, one on a line
 	}
 	return name.end
 }
@@ -217,7 +216,7 @@ func (s *scanner) maskValue(value span, c certainty) {
 func (a *assignment) readOperator(text []byte) bool {
 	closed := a.name.end + len(quoteAt(text, a.name.end))
 	quoted := closed > a.name.end
-	if at(text, closed) == ']' && (quoted || at(text, a.name.start-1) == '[') {
+	if closed = memberEnd(text, closed); at(text, closed) == ']' && (quoted || at(text, a.name.start-1) == '[') {
 		closed++
 	}
 	op := blank.skip(text, closed)
@@ -257,7 +256,9 @@ func (a *assignment) readOperator(text []byte) bool {
 		if width > 1 {
 			a.syntax = spacedSyntax
 		}
-	case rest[0] == '>' && at(text, a.name.start-1) == '<':
+	case quoted && serializedGap(rest) > 0:
+		a.syntax, width = colonSyntax, serializedGap(rest)
+	case rest[0] == '>' && at(text, a.name.start-1) == '<' && !hasPrefix(rest, ">@", ">]@"): // not a placeholder in a URL
 		a.syntax = fieldSyntax
 	case rest[0] == ',' && quoted && isFlag:
 		a.syntax = flagSyntax

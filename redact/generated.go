@@ -210,6 +210,8 @@ func (a *assignment) startsNext(text []byte, i int) bool {
 		separator, start = '&', bytes.IndexAny(text[i:], ";6")+i+1
 	case hasPrefix(text[i:], "%26") && a.syntax == querySyntax:
 		return text[a.value.start-1] != '='
+	case hasPrefix(text[i:], `\n\n`, "\\n```"):
+		return true
 	case hasPrefix(text[i:], "</", `\n`):
 		start++
 	case !oneOf(separator, "&;,|#"):

@@ -27,6 +27,14 @@ Cache restored from key: setup-go-Linux-<hex64>
 msg="evicted" key=<hex24>
 cache_key=<hex32> idempotency_key=<uuid>
 Bump sourcegraph to <hex40>`,
+	"examples in manuals": `# e.g. 'ftp://foo:bar@ftp.example.org/'
+-u <uri>   Server URI on format redis://user:password@host:port/dbnum
+<protocol>://[<user>[:<password>]@]<hostname>[:<port>]
+BUILD_API=com.amazonaws.sqs
+{"progressToken": "abc123"}
+aHR0cHM6Ly93d3cuZXhhbXBsZS5vcmcvZ3VpZGUvaW5zdGFsbA==
+run it with -o secret_access_key=X\n\nThe options
+INSERT INTO users (name, password) VALUES ($1, $2), (:name, crypt(:password, gen_salt('bf')))`,
 	"checksums": `golang.org/x/text v0.3.0 h1:<b64:32>
 golang.org/x/text v0.3.0/go.mod h1:<b64:32>
       "integrity": "sha512-<b64:64>",

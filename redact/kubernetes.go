@@ -105,3 +105,12 @@ func (s *scanner) decideData(l layout) bool {
 	s.maskField(l, span{l.start, len(s.text)})
 	return true
 }
+
+// maskLiteral masks the value of the name=value at position i, unless it names a file to take the value from.
+func (s *scanner) maskLiteral(i int) {
+	item := bytes.TrimRight(s.text[i:], ` "'`)
+	start := nameByte.skip(item, len(quoteAt(item, 0))) + 1
+	if at(item, start-1) == '=' && start < len(item) && !isLocation(item[start:]) && !isTemplateLine(item[start:]) {
+		s.mask(span{start, len(item)}.shift(i), suspected)
+	}
+}

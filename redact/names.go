@@ -198,7 +198,7 @@ func tokenKind(qualifier []byte) nameKind {
 	case "", "unexpected", "invalid", "unknown", "expected", "bad", "current", "last", "first", "prev", "start", "end":
 		return keyName // parsers have tokens too
 	case "next", "page", "nextpage", "continuation", "continue", "pagination", "starting", "sync", "resume", "forward",
-		"backward", "cancellation", "cancel", "idempotency", "eos", "bos", "pad", "unk", "sep", "cls", "mask", "stop":
+		"backward", "cancellation", "cancel", "idempotency", "progress", "eos", "bos", "pad", "unk", "sep", "cls", "mask", "stop":
 		return publicName
 	}
 	return secretName

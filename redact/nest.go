@@ -18,15 +18,17 @@ type nest struct {
 type nestKind uint8
 
 const (
-	noNest      nestKind = iota
-	valueNest            // the value is on the next line, or is a list
-	textNest             // a YAML block scalar
-	stringNest           // a here document, CDATA, or a string in triple quotes
-	fieldsNest           // every value below is a secret
-	dataNest             // the data of a Kubernetes object that may be a Secret
-	hexNest              // a number of a private key, as OpenSSL prints it
-	tableNest            // the rows below a header
-	commandNest          // a command that goes on after a backslash, or as a list
+	noNest       nestKind = iota
+	valueNest             // the value is on the next line, or is a list
+	textNest              // a YAML block scalar
+	stringNest            // a here document, CDATA, or a string in triple quotes
+	fieldsNest            // every value below is a secret
+	dataNest              // the data of a Kubernetes object that may be a Secret
+	literalsNest          // a secretGenerator of Kustomize
+	hexNest               // a number of a private key, as OpenSSL prints it
+	tableNest             // the rows below a header
+	tuplesNest            // the rows of an INSERT
+	commandNest           // a command that goes on after a backslash, or as a list
 )
 
 // maxStringLines bounds the harm of a string that is never closed.
@@ -51,6 +53,8 @@ func (s *scanner) opensNest(a assignment) bool {
 	}
 	n := nest{name: a.kind}
 	switch heredoc := bytes.Trim(word, `<-~"'`); {
+	case len(word) == 0 && string(a.nameIn(s.text)) == "secretGenerator":
+		n.kind = literalsNest
 	case a.syntax == colonSyntax && isBlockIndicator(word):
 		n.kind = textNest
 	case among(word, `""" ''' <![CDATA[`):
@@ -100,6 +104,10 @@ func (s *scanner) continueNest() {
 		if inside {
 			s.maskField(l, content)
 		}
+	case literalsNest:
+		if inside && l.item {
+			s.maskLiteral(l.body)
+		}
 	case hexNest:
 		digits := bytes.ReplaceAll(s.text[content.start:content.end], []byte(":"), nil)
 		if inside = inside && hexDigit.all(digits); inside {
@@ -107,6 +115,8 @@ func (s *scanner) continueNest() {
 		}
 	case tableNest:
 		inside = s.maskCells(n.table)
+	case tuplesNest:
+		inside = s.maskTuples(n.table, l.body)
 	case commandNest:
 		s.continueCommand(l)
 		return
@@ -119,6 +129,7 @@ func (s *scanner) continueNest() {
 
 // maskLoneValue masks a value that has a line to itself, or is one of a map, and reports whether more may follow.
 func (s *scanner) maskLoneValue(l layout) bool {
+	l.body = pastDumpedType(s.text, l.body)
 	a := assignment{kind: s.nest.name, syntax: colonSyntax, name: span{l.body, l.body}, value: span{l.body, l.body}}
 	word := bytes.TrimRight(s.text[l.body:], ` \,`)
 	bare := bytes.Trim(word, `"'`)

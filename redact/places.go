@@ -48,30 +48,6 @@ func (s *scanner) findTold(a assignment) {
 	}
 }
 
-// findIdentifiedBy masks the password of SQL's IDENTIFIED BY and IDENTIFIED WITH plugin BY, given the end of its first word.
-func (s *scanner) findIdentifiedBy(i int) {
-	text := s.text[:min(len(s.text), i+maxJudged)]
-	for range len("WITH plugin BY") / 4 {
-		start := blank.skip(text, i)
-		if i = (blank | control).find(text, start); !bytes.EqualFold(text[start:i], []byte("by")) {
-			continue
-		}
-		a := assignment{kind: passwordName, syntax: flagSyntax, name: span{start, i}}
-		a.value.start = blank.skip(text, i)
-		if hasPrefixFold(text[a.value.start:], "password ") {
-			a.value.start += len("password ")
-		}
-		// Prose has things identified by others too.
-		word := bytes.TrimRight(text[a.value.start:(blank|control).find(text, a.value.start)], ";")
-		statement := bytes.ToLower(lineBefore(text, start, maxJudged))
-		isSQL := text[start] == 'B' || contains(statement, "create user", "alter user", "grant ")
-		if isSQL && (quoteAt(text, a.value.start) != "" || !among(bytes.ToLower(word), "random values password")) {
-			s.maskPassword(a)
-		}
-		return
-	}
-}
-
 // findOraclePassword masks the password of user/password@host, which starts at position i.
 func (s *scanner) findOraclePassword(i int) {
 	i += len(quoteAt(s.text, i))
@@ -112,54 +88,4 @@ func (s *scanner) findPasswordHash(i int) {
 	if hash := s.text[i+1 : end]; len(hash) >= 26 && opaque(hash) && startsLine(s.text, nameByte.skipBack(s.text, i)) && nameByte.has(at(s.text, i-1)) {
 		s.mask(span{i + 1, end}, unlearned)
 	}
-}
-
-func (s *scanner) asksSecret() bool { return s.r.run != nil && s.r.run.reading().asksSecret }
-
-// findAskedSecret masks a secret that the command asked for by name: a generated token anywhere in the line,
-// or a password that has the line to itself.
-func (s *scanner) findAskedSecret() {
-	margin := marginEnd(s.text)
-	line := s.text[margin:]
-	switch {
-	case s.block.kind != noBlock, contains(line, "arn:", "sha256:", "SHA256:"):
-		return
-	case hasPrefix(line, `{"`): // the data of a Secret, unless it is the whole object
-		if !contains(line, `":{`, `":[`) && hasSuffix(line, `"}`) {
-			s.findDataInLine(margin, margin, true)
-		}
-		return
-	}
-	for token := range tokenByte.longPieces(s.text, minFragment) {
-		if text := s.text[token.start:token.end]; isMixed(text) && isSurelyGenerated(text) && isToken(text) && !s.isInPath(token) && !s.isPublic(token) {
-			s.mask(span{token.start, paddingEnd(s.text, token.end)}, suspected)
-		}
-	}
-	word := span{margin, len(s.text)}
-	if hasPrefix(line, `"`) && hasSuffix(line[1:], `"`) {
-		word = span{margin + 1, len(s.text) - 1}
-		if n := bytes.Index(s.text, []byte(`" "`)); n > margin && n+len(`" "`) < word.end { // after its user
-			word.start = n + len(`" "`)
-		}
-	}
-	// In .pgpass and its kin, the fields before it say what it is for.
-	for fields, i := 0, word.start; fields < 4; fields++ {
-		field := s.text[i:indexFrom(s.text[:word.end], ':', i)]
-		if i += len(field) + 1; i >= word.end || string(field) != "*" && (!nameByte.all(field) || upper.some(field) && lower.some(field)) {
-			break
-		}
-		word.start = i
-	}
-	if looksAskedFor(s.text[word.start:word.end]) {
-		s.mask(word, named)
-	}
-}
-
-// looksAskedFor reports whether text could be the secret that a command asked for, and is no field or address.
-func looksAskedFor(text []byte) bool {
-	name := text[:nameByte.skip(text, 0)]
-	if oneOf(at(text, len(name)), "=:") && readable(name) || hasPrefix(text, "//", encodedCertificate) || blank.some(text) || contains(text, "://") {
-		return false
-	}
-	return isSurelyGenerated(text) || isMixed(text) && isDistinct(text, named) || len(text) >= minRandom && hexDigit.all(text)
 }

@@ -106,11 +106,12 @@ func (s *scanner) certaintyOfRandom(piece span) certainty {
 	return suspected
 }
 
-// encodesProse reports whether the piece is the base64 of sentences that hold no secret.
+// encodesProse reports whether the piece is the base64 of sentences, or of a plain URL, that hold no secret.
 func (s *scanner) encodesProse(piece span) bool {
 	// A line of longer data may stop inside a character.
 	text := decodedText(s.text[piece.start : piece.start+min(piece.len(), lookBehind)/4*4])
-	if blank.count(text) < max(3, len(text)/12) || !readable(text) {
+	isSentence := blank.count(text) >= max(3, len(text)/12)
+	if isAddress := hasPrefix(text, "http://", "https://") && !contains(text, "?"); !isSentence && !isAddress || !readable(text) {
 		return false
 	}
 	inner := scanner{r: s.r, text: text}

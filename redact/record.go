@@ -96,6 +96,9 @@ func (s *scanner) maskRecordValue(start int) {
 		return
 	}
 	r, closed := recordInLine(s.text, a)
+	if string(f.key) == "input_value" { // Pydantic names the field that it refuses on the line above
+		r.name = bytes.TrimSpace(s.lineAbove())
+	}
 	r.sensitive = r.sensitive || s.asksSecret() && looksAskedFor(f.value)
 	if a.syntax == fieldSyntax {
 		start-- // to its <

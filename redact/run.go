@@ -48,6 +48,8 @@ type reading struct {
 	allCode bool
 	// asksSecret is set when the command prints a secret with no name beside it.
 	asksSecret bool
+	// namesSecret is set when it might.
+	namesSecret bool
 }
 
 func (r *run) readCommand() (c reading) {
@@ -58,6 +60,7 @@ func (r *run) readCommand() (c reading) {
 	c.asksSecret = slices.ContainsFunc(c.Files, filetype.HoldsSecret) || slices.ContainsFunc(shell.Parse(r.Command).Parts, func(part shell.Part) bool {
 		return slices.ContainsFunc(part.Stages, asksForSecret)
 	})
+	c.namesSecret = slices.ContainsFunc(r.Command, namesSecret)
 	return c
 }
 
@@ -75,21 +78,4 @@ func (r *run) learnFirst(rules *Redactor) *memory {
 		known.add(value)
 	}
 	return known
-}
-
-// asksForSecret recognises a call such as terraform output -raw db_password.
-func asksForSecret(call shell.Call) bool {
-	if !among([]byte(call.Program), "kubectl oc vault bao terraform tofu pulumi aws az gcloud op pass gopass doppler heroku security secret-tool printenv redis-cli jq yq") {
-		return false
-	}
-	return slices.ContainsFunc(call.Args, func(arg string) bool {
-		word := []byte(arg)
-		for piece := range nameByte.pieces(word) {
-			name := word[piece.start:piece.end]
-			if at(word, piece.end) != '=' && (classify(name) >= secretName || among(name, "secrets token --with-decryption")) {
-				return true
-			}
-		}
-		return false
-	})
 }

@@ -107,6 +107,10 @@ func TestLineIsJudgedByItsFile(t *testing.T) {
 		{"cat /etc/ppp/chap-secrets", "dev * «x8Kq2mZp0wTr7» *"},
 		{"az keyvault secret show -n db", "  \"name\": \"db\",\n  \"value\": \"«Tulip-42xq»\""},
 		{"terraform output -raw db_password", "«x8Kq2mZp0w»"},
+		{"grep ^DB_PASSWORD= .env | cut -d= -f2", "«x8Kq2mZp0w»"},
+		{`python -c 'print(load()["api_key"])'`, "loading\n«x8Kq2mZp0w»\nrequest a8Kq2mZp1y done"},
+		{"grep -rl password .", "x8Kq2mZp0w.js\nTestPassword2FA"},
+		{"cat .curlrc", `user = "dev:«x8Kq2mZp0wTr7»"`},
 		{"terraform output -raw bucket", "x8Kq2mZp0w"},
 	} {
 		files := map[string]string{"a.py": "def main():\r\n    " + code + "\r\n", "a.sh": "export DB_PASSWORD=tulip\n"}

@@ -97,6 +97,7 @@ func (s *scanner) scan() {
 	}
 	if !s.source && !s.r.namesOnly {
 		s.findCards()
+		s.findLoneSecrets()
 	}
 	s.findPatterns()
 }

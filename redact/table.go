@@ -1,6 +1,9 @@
 package redact
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // A table is the state of the rows below a header that names a secret, as in CSV or what psql and mysql print.
 type table struct {
@@ -12,17 +15,20 @@ type table struct {
 
 const maxColumns = 64
 
-var cellSeparators = [...]string{"\t", "|", "│", ",", ";"}
+// padding separates columns that are only aligned.
+const padding = "  "
+
+var cellSeparators = [...]string{"\t", "|", "│", "┃", ",", ";", padding}
 
 // openTable starts a table if the name ends a cell of its header.
 func (s *scanner) openTable(name span) {
-	if name.start < s.tableEnd {
+	if name.start < s.tableEnd || s.openColumnList(name) {
 		return
 	}
 	rest := bytes.TrimLeft(s.text[name.end:min(len(s.text), name.end+maxName)], ` "`)
 	var t table
 	for _, separator := range cellSeparators {
-		if hasPrefix(rest, separator) || isLineEnd(at(rest, 0)) && contains(lineBefore(s.text, name.start, maxName), separator) {
+		if hasPrefix(rest, separator) || hasPrefix(s.text[name.end:], separator) || isLineEnd(at(rest, 0)) && contains(lineBefore(s.text, name.start, maxName), separator) {
 			t.separator = separator
 			break
 		}
@@ -33,21 +39,28 @@ func (s *scanner) openTable(name span) {
 	s.tableEnd = lineEnd(s.text, name.end)
 	header := lineBefore(s.text, s.tableEnd, lookBehind)
 	margin := marginEnd(header)
-	header, t.hasMargin = header[margin:], margin > 0
+	if t.hasMargin = margin > 0; t.readHeadings(header[margin:]) {
+		if t.separator == "┃" { // only the header is drawn in bold
+			t.separator = "│"
+		}
+		s.open(nest{kind: tableNest, table: t})
+	}
+}
+
+// readHeadings reports whether header is one, and has a column of secrets.
+func (t *table) readHeadings(header []byte) bool {
 	headings := 0
 	for i, cell := range cells(header, t.separator) {
-		heading := bytes.TrimPrefix(header[cell.start:cell.end], []byte("\ufeff"))
+		heading := bytes.Trim(header[cell.start:cell.end], "\ufeff`[]")
 		if !(nameByte|blank).all(heading) && string(heading) != "(index)" || blank.count(heading) > 3 {
-			return
+			return false
 		}
 		if kind := classify(heading); (kind == secretName || kind == passwordName || string(heading) == "token") && i < maxColumns {
 			t.secret |= 1 << i
 		}
 		t.width, headings = i+1, headings+min(1, len(heading))
 	}
-	if t.secret != 0 && headings > 1 {
-		s.open(nest{kind: tableNest, table: t})
-	}
+	return t.secret != 0 && headings > 1
 }
 
 // maskCells masks the secrets in a row, and reports whether the table may go on.
@@ -57,21 +70,35 @@ func (s *scanner) maskCells(t table) bool {
 		margin = marginEnd(s.text)
 	}
 	row := cells(s.text[margin:], t.separator)
+	if t.separator == padding && len(row) == t.width+1 && digit.all(s.text[margin:][row[0].start:row[0].end]) {
+		row = row[1:] // the index of a data frame has no heading
+	}
 	if len(row) != t.width {
 		return !alnum.some(s.text[margin:]) // a rule
 	}
-	for i, cell := range row[:min(len(row), maxColumns)] {
+	first := slices.IndexFunc(row, func(cell span) bool { return cell.len() > 0 })
+	for i, cell := range row {
+		// What seemed a header may be a row of a list of settings or of a help page, with more names below it.
 		cell = cell.shift(margin)
-		value := s.text[cell.start:cell.end]
-		if t.secret&(1<<i) != 0 && (isChosen(value) || isGenerated(value) && !blank.some(value) && !isSecretsName(value)) {
-			s.mask(cell, suspected)
+		if mayBeName := i == first || t.separator == padding; !mayBeName || isMixed(s.text[cell.start:cell.end]) || t.separator == "," {
+			s.maskCell(t, i, cell)
 		}
 	}
 	return true
 }
 
+func (s *scanner) maskCell(t table, column int, cell span) {
+	value := s.text[cell.start:cell.end]
+	if t.secret&(1<<column) != 0 && (isChosen(value) || isGenerated(value) && !blank.some(value) && !isSecretsName(value)) {
+		s.mask(cell, suspected)
+	}
+}
+
 // cells returns the contents of a row's cells, without their padding and quotes.
 func cells(row []byte, separator string) (all []span) {
+	if separator == padding {
+		row = bytes.TrimRight(row, " ")
+	}
 	for i := 0; i <= len(row); i += len(separator) {
 		for at(row, i) == ' ' {
 			i++

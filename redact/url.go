@@ -32,7 +32,7 @@ scan:
 	if colon >= 0 && colon < atSign {
 		user.end = colon
 		password := s.text[colon+1 : atSign]
-		if string(password) != "x-oauth-basic" && isPassword(password) {
+		if string(password) != "x-oauth-basic" && isPassword(password) && !isExample(password, s.text[atSign+1:nameByte.skip(s.text, atSign+1)]) {
 			s.mask(span{colon + 1, atSign}, named)
 			return
 		}
@@ -41,6 +41,12 @@ scan:
 	if user.len() >= 20 && isToken(s.text[user.start:user.end]) {
 		s.mask(user, suspected)
 	}
+}
+
+// isExample recognises the URL of a manual, whose password is a stand-in and whose host cannot exist.
+func isExample(password, host []byte) bool {
+	isReserved := hasSuffix(append([]byte("."), host...), ".example.com", ".example.org", ".example.net", ".example", ".invalid") || among(host, "host hostname")
+	return isReserved && among(bytes.ToLower(password), "foo bar baz pass passwd password pwd")
 }
 
 // maskGeneratedInURL masks a generated password that was put into a URL with none of its symbols escaped.

@@ -36,7 +36,9 @@ func (a *assignment) holdsSecret(text []byte) bool {
 		isSetting := a.syntax == querySyntax || a.syntax == envSyntax || a.syntax == flagSyntax
 		// Under a bare key stands, as a rule, what something is looked up by, and stores make their ids in one case.
 		isID := a.name.len() == len("key") && len(value) < minRandom && (!upper.some(value) || !lower.some(value))
-		return len(value) >= 12 && isToken(value) && (isSetting || !isID && !holdsDigest(value))
+		isCipherKey := len(value) >= minRandom && len(value) != 40 && hexDigit.all(value) && !lower.some(value) // digests are in lower case
+		isDomain := dot.some(value) && (lower | dot).all(value)
+		return len(value) >= 12 && isToken(value) && !isDomain && (isSetting || isCipherKey || !isID && !holdsDigest(value))
 	case a.kind == keyName:
 		return a.holdsKey(value)
 	case digit.all(value):

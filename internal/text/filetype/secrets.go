@@ -12,7 +12,7 @@ const (
 		" secret secrets credential credentials creds password passwords token tokens keys apikeys "
 	scriptVerbs = " add backup check clean copy create decrypt delete deploy encrypt fetch gen generate get init install load make" +
 		" print refresh remove rotate run scan setup start sync update upload validate verify "
-	secretNouns = " secret secrets password passwd pass pw pwd passphrase token apikey key cookie pgpass userlist "
+	secretNouns = " secret secrets password passwd pass pw pwd passphrase token apikey key cookie pgpass userlist curlrc acl "
 )
 
 // IsCode reports whether redaction should leave a file's lines alone: it is source code, and no file of secrets
