@@ -32,6 +32,7 @@ const (
 	sqlCue
 	pgpassCue
 	hashCue
+	cookieJarCue
 	leadInCue
 	toolCue
 	hunkCue
@@ -42,17 +43,18 @@ var cueTexts = [...]string{
 	armorCue: blockOpener,
 	nameCue: `key|token|secret|pass|pwd|auth|cookie|cred|sig|bearer|api|access|psk|psw|` +
 		`pw=|pw:|pw |pw"|pw'|pw\|pw>|_pw_|pat=|pat:|pat |pat"|pat'|pat\|_pat_`,
-	valueCue:  `value|default|string>|result"|result `,
-	dataCue:   `data:|data"|data\`,
-	hexKeyCue: "priv|prime1|prime2|exponent|coefficient|seed:",
-	urlCue:    "://",
-	dsnCue:    "@tcp(",
-	oracleCue: ":thin:|:oci:",
-	sqlCue:    "identified ",
-	pgpassCue: ":543|:6432:|:6543:|:25060:|:*:",
-	hashCue:   ":$1$|:$2a$|:$2b$|:$2y$|:$5$|:$6$|:$y$|:$apr1$|:$argon2|:{SHA}",
-	leadInCue: "::add-mask::|issecret=true]|issecret=true;]|rocommunity |rwcommunity ",
-	hunkCue:   hunkOpener,
+	valueCue:     `value|default|string>|result"|result `,
+	dataCue:      `data:|data"|data\`,
+	hexKeyCue:    "priv|prime1|prime2|exponent|coefficient|seed:",
+	urlCue:       "://",
+	dsnCue:       "@tcp(",
+	oracleCue:    ":thin:|:oci:",
+	sqlCue:       "identified ",
+	pgpassCue:    ":543|:6432:|:6543:|:25060:|:*:",
+	hashCue:      ":$1$|:$2a$|:$2b$|:$2y$|:$5$|:$6$|:$y$|:$apr1$|:$argon2|:{SHA}",
+	cookieJarCue: "\tTRUE\t|\tFALSE\t",
+	leadInCue:    "::add-mask::|issecret=true]|issecret=true;]|rocommunity |rwcommunity ",
+	hunkCue:      hunkOpener,
 }
 
 // distinct tells an anchor such as ghp_ from one such as AKIA or s., which turns up by chance in base64 and in code.
@@ -181,6 +183,8 @@ func (s *scanner) tryAnchor(a *anchor, i int) {
 		s.findPgpass(i)
 	case hashCue:
 		s.findPasswordHash(i)
+	case cookieJarCue:
+		s.findJarCookie(end)
 	case leadInCue:
 		s.maskPassword(argumentAt(s.text, end))
 	case toolCue:

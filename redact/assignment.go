@@ -70,8 +70,12 @@ func (s *scanner) findAssignment(i int) int {
 			return name.end
 		}
 	}
+	found := len(s.secrets)
 	if a.readElement(s.text) || a.readOperator(s.text) && (a.syntax != fieldSyntax || a.value.start == name.end+1) {
 		s.judge(a)
+	}
+	if (a.kind == secretName || a.kind == passwordName) && len(s.secrets) == found && s.nest.kind == noNest {
+		s.findNeighbour(a)
 	}
 	return name.end
 }
@@ -260,7 +264,7 @@ func (a *assignment) readOperator(text []byte) bool {
 		a.syntax, width = colonSyntax, serializedGap(rest)
 	case rest[0] == '>' && at(text, a.name.start-1) == '<' && !hasPrefix(rest, ">@", ">]@"): // not a placeholder in a URL
 		a.syntax = fieldSyntax
-	case rest[0] == ',' && quoted && isFlag:
+	case rest[0] == ',' && quoted && isFlag && !letter.has(at(rest, blank.skip(rest, 1))):
 		a.syntax = flagSyntax
 	case rest[0] == ',' && (quoted || quote.has(at(rest, blank.skip(rest, 1)))), rest[0] == '(' && quote.has(at(rest, 1)), rest[0] == '|', hasPrefix(rest, "│"):
 		a.syntax, width = looseSyntax, max(1, len(rest)-len(bytes.TrimLeft(rest, "|│")))

@@ -77,7 +77,7 @@ func (s *scanner) readCommands(i int, program string) {
 	text := s.text[:s.commandEnd]
 	t, _ := toolNamed([]byte(program))
 	var last assignment // the latest argument
-	takesLast := false
+	takesLast, arguments := false, 0
 	for {
 		for i < len(text) && (wordEnd.has(text[i]) || text[i] == ',' || text[i] == '\\' && quote.has(at(text, i+1))) {
 			i++
@@ -85,7 +85,8 @@ func (s *scanner) readCommands(i int, program string) {
 		word := span{i, wordEnd.find(text, i)}
 		name := bytes.TrimSuffix(text[word.start:word.end], []byte(`\`))
 		ends := word.start == len(text) || among(name, "| || && ; > >> 2>&1")
-		if ends && takesLast && last.value.start > 0 {
+		// More arguments than any of these tools takes make a sentence about it.
+		if ends && takesLast && last.value.start > 0 && arguments <= 3 {
 			s.maskPassword(last)
 		}
 		if ends && among([]byte(program), "echo printf") && string(name) == "|" {
@@ -101,7 +102,7 @@ func (s *scanner) readCommands(i int, program string) {
 			t, program, takesLast, last = nil, "", false, assignment{}
 		case isEchoed || takesLast:
 			if name := text[word.start:word.end]; !hasPrefix(name, "-") || len(name) > len("-stdin") {
-				last = argumentAt(text, word.start)
+				last, arguments = argumentAt(text, word.start), arguments+1
 				i = max(i, last.end(text))
 			}
 			if isEchoed && next != nil && nextName != "secret" { // a script may echo a command
@@ -114,7 +115,7 @@ func (s *scanner) readCommands(i int, program string) {
 		case string(name) == "<<<":
 			s.maskPiped(argumentAt(text, blank.skip(text, i)), lineBefore(text, word.start, maxJudged))
 		case t != nil:
-			takesLast = among(name, t.last)
+			takesLast, arguments = among(name, t.last), 0
 			i = max(i, s.maskFlagValue(t, word))
 		}
 		if hasSuffix(name, ";") {
@@ -181,7 +182,8 @@ func (s *scanner) maskPiped(input assignment, command []byte) {
 	case input.value.start == 0:
 	case contains(command, "chpasswd"):
 		s.maskPair(input)
-	case contains(command, "-stdin", "sudo -S", "--with-token", "-fd 0", " secret create", " secret set", " secret put", " secrets ", " login", "passwd", "kinit", "pass stdin", "passin stdin"):
+	case contains(command, "-stdin") && contains(command, "pass", "token", "secret", "key"),
+		contains(command, "sudo -S", "--with-token", "-fd 0", " secret create", " secret set", " secret put", " secrets ", " login", "passwd", "kinit", "pass stdin", "passin stdin"):
 		s.maskPassword(input)
 	}
 }

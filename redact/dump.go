@@ -1,7 +1,5 @@
 package redact
 
-import "bytes"
-
 // A dump of an object or a list ties a value to its name by position, with types and lengths between them.
 
 // memberEnd returns the end of what PHP adds to the name of a member that ends at i, as in [password:User:private], or i.
@@ -32,26 +30,48 @@ func pastDumpedType(text []byte, i int) int {
 	return i
 }
 
-// opensPair reports whether a name has its line to itself, as an item of a list or a key of a dump has.
-// The next line is then its value, however that is indented.
+// opensPair reports whether the line ends in a listed flag or in a key of var_dump, so that the next is its value.
 func (s *scanner) opensPair(a assignment) bool {
 	end := memberEnd(s.text, a.name.end+len(quoteAt(s.text, a.name.end)))
-	if !oneOf(at(s.text, end), ",] \r\n") {
-		return false
+	if at(s.text, end) == ',' {
+		end++
 	}
-	rest := bytes.Trim(s.text[end:lineEnd(s.text[:min(len(s.text), end+maxName)], end)], `, `)
-	isKey, isFlag := string(rest) == "]=>", hasPrefix(s.text[a.name.start:], "--")
-	if len(rest) > 0 && !isKey {
-		return false
+	isKey := hasPrefix(s.text[end:], "]=>") && isLineEnd(at(s.text, end+len("]=>")))
+	opens := isKey || hasPrefix(s.text[a.name.start:], "--") && isLineEnd(at(s.text, blank.skip(s.text, end)))
+	if opens {
+		s.open(nest{kind: pairNest, name: a.kind})
 	}
-	n := nest{kind: valueNest, name: a.kind, indent: -1}
-	switch {
-	case isKey, isFlag:
-	case a.kind >= secretName && a.kind <= passwordName && startsLine(s.text, a.name.start):
-		n.name = secretName // it may be a list of names, so the next must look generated
-	default:
-		return false
+	return opens
+}
+
+// findNeighbour is the last resort for a strong name in a syntax that no rule knows. It masks a generated word that
+// comes next, in that line or alone in the following one, with only punctuation, a type or a switch between them.
+func (s *scanner) findNeighbour(a assignment) {
+	name := a.name
+	if oneOf(at(s.text, name.start-1), ":/") || a.inTestName(s.text) { // a part of an ARN or a path
+		return
 	}
-	s.open(n)
-	return true
+	text := s.text[:min(len(s.text), name.end+maxJudged)]
+	for i := name.end; ; {
+		start := i
+		for (blank | quote).has(at(text, start)) || oneOf(at(text, start), `,:=>]\`) || hasPrefix(text[start:], "%5D") {
+			if start++; text[start-1] == '%' {
+				start += len("5D")
+			}
+		}
+		end := start
+		for !wordEnd.has(at(text, end)) && !oneOf(text[end], `,;&\)]}`) {
+			end++
+		}
+		switch word := text[start:end]; {
+		case isLineEnd(at(s.text, start)):
+			s.open(nest{kind: pairNest, name: secretName})
+		case start > i && among(word, "true false string text"):
+			i = end
+			continue
+		case start > i && end < name.end+maxJudged && tokenByte.all(word) && isMixed(word) && isSurelyGenerated(word):
+			s.maskValue(span{start, end}, suspected)
+		}
+		return
+	}
 }

@@ -81,7 +81,7 @@ func isSequence(word []byte) bool {
 	return false
 }
 
-// isReference recognises a well-formed variable, template or mask, however short and odd the name in it.
+// isReference recognises a well-formed variable, template, mask or word of a man page, however short and odd the name in it.
 func isReference(word []byte) bool {
 	for _, ends := range [...][2]string{{"${{", "}}"}, {"{{", "}}"}, {"${", "}"}, {"$(", ")"}, {"#{", "}"}, {"%(", ")s"}, {"%", "%"}, {"<", ">"}, {"{", "}"}, {"$", ""}} {
 		inside, opens := bytes.CutPrefix(bytes.TrimPrefix(word, []byte(`\`)), []byte(ends[0]))
@@ -94,7 +94,7 @@ func isReference(word []byte) bool {
 	if joinsVariables(word) {
 		return true
 	}
-	return hasPrefix(word, "ENC[", "{{ ", "${{ ", "<%= ", "-----") || contains(word, Marker, "****", "xxxx", "XXXX") || hasSuffix(word, "...")
+	return hasPrefix(word, "ENC[", "{{ ", "${{ ", "<%= ", "-----", `\fI`, `\fB`, `\fR`) || contains(word, Marker, "****", "xxxx", "XXXX") || hasSuffix(word, "...")
 }
 
 // joinsVariables recognises a word made of a shell's variables, such as $PREFIX-${DB_PW}.
@@ -122,11 +122,11 @@ func (s *scanner) maskGenerated(a assignment) bool {
 		// With a space inside it is the quotes that delimit the value.
 		if closed <= len(text) && hasPrefix(text[a.value.end:], closerOf(a.quote)) && (closed > raw.value.end || !a.goesOn(text, closed, raw.value.end)) {
 			value := text[a.value.start:a.value.end]
-			return !blank.some(value) && !isWorkingDirectory(a.nameIn(text), value) && s.maskIf(isGenerated(value), a.value, a.certainty())
+			return !blank.some(value) && !isHarmless(a.nameIn(text), value) && s.maskIf(isGenerated(value), a.value, a.certainty())
 		}
 	}
 	value := raw.value
-	if isWorkingDirectory(a.nameIn(text), text[value.start:value.end]) {
+	if isHarmless(a.nameIn(text), text[value.start:value.end]) {
 		return false
 	}
 	if a.syntax < querySyntax && startsCall(text[value.start:value.end]) {

@@ -30,6 +30,13 @@ Bump sourcegraph to <hex40>`,
 	"examples in manuals": `# e.g. 'ftp://foo:bar@ftp.example.org/'
 -u <uri>   Server URI on format redis://user:password@host:port/dbnum
 <protocol>://[<user>[:<password>]@]<hostname>[:<port>]
+.B --passphrase \fIstring\fR
+echo master | git bundle create a.bundle --stdin
+openssl passwd can now produce other kinds of output
+parser.add_argument('--token', '--api-key', dest='api_key')
+"ClientToken": "<uuid>", "lastModifiedSecret": 1556311319.069
+aws waf update --lock-token <uuid>
+arn:aws:secretsmanager:us-west-2:123456789012:secret:Shop1-x8Kq2m
 BUILD_API=com.amazonaws.sqs
 {"progressToken": "abc123"}
 aHR0cHM6Ly93d3cuZXhhbXBsZS5vcmcvZ3VpZGUvaW5zdGFsbA==

@@ -226,7 +226,7 @@ func isAttributeWord(word []byte) bool {
 	case "name", "names", "file", "filename", "path", "dir", "url", "uri", "endpoint", "host", "type", "kind", "length",
 		"len", "size", "count", "arn", "alias", "prefix", "format", "algorithm", "alg", "method", "mode", "user", "username",
 		"at", "time", "date", "expiry", "expires", "expiration", "ttl", "timeout", "regex", "regexp", "pattern", "policy", "chars", "characters", "symbols",
-		"region", "project", "provider", "store", "engine", "class", "sock", "image", "tag", "go", "py", "js", "ts", "rs":
+		"region", "source", "project", "provider", "store", "engine", "class", "sock", "image", "tag", "go", "py", "js", "ts", "rs":
 		return true
 	}
 	return false

@@ -20,6 +20,7 @@ type nestKind uint8
 const (
 	noNest       nestKind = iota
 	valueNest             // the value is on the next line, or is a list
+	pairNest              // the value is on the next line, however that is indented
 	textNest              // a YAML block scalar
 	stringNest            // a here document, CDATA, or a string in triple quotes
 	fieldsNest            // every value below is a secret
@@ -90,6 +91,9 @@ func (s *scanner) continueNest() {
 	switch n.kind {
 	case valueNest:
 		inside = inside && s.maskLoneValue(l)
+	case pairNest:
+		n.indent, inside = l.indent, false
+		s.maskLoneValue(l)
 	case textNest:
 		inside = inside && s.maskText(content)
 	case stringNest:
@@ -132,6 +136,9 @@ func (s *scanner) maskLoneValue(l layout) bool {
 	l.body = pastDumpedType(s.text, l.body)
 	a := assignment{kind: s.nest.name, syntax: colonSyntax, name: span{l.body, l.body}, value: span{l.body, l.body}}
 	word := bytes.TrimRight(s.text[l.body:], ` \,`)
+	if closed := bytes.LastIndexByte(word, '"'); s.nest.kind == pairNest && closed > 0 && word[0] == '"' {
+		word = word[:closed+1] // without the brackets that close a dump
+	}
 	bare := bytes.Trim(word, `"'`)
 	quoted := len(bare) < len(word)
 	if f, field, ok := fieldAt(s.text, l.body); ok && field.syntax == colonSyntax && blank.some(word) && l.indent > s.nest.indent+1 {

@@ -89,3 +89,15 @@ func (s *scanner) findPasswordHash(i int) {
 		s.mask(span{i + 1, end}, unlearned)
 	}
 }
+
+// findJarCookie masks the value in a line of the cookie file of curl and wget, given the start of its expiry field.
+func (s *scanner) findJarCookie(i int) {
+	expiry := digit.skip(s.text, i)
+	if expiry == i || at(s.text, expiry) != '\t' {
+		return
+	}
+	name := nameByte.skip(s.text, expiry+1)
+	if end := (blank | control).find(s.text, min(len(s.text), name+1)); at(s.text, name) == '\t' && isLineEnd(at(s.text, end)) && isDistinct(s.text[name+1:end], named) {
+		s.mask(span{name + 1, end}, suspected)
+	}
+}

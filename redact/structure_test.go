@@ -64,6 +64,14 @@ var structuredPatterns = []string{
 	"  \"--requirepass\",\n  \"«Tulip-42xq»\",\n  \"Other-42xq\"",
 	"1) \"masterauth\"\n2) \"«x8Kq2mZp0wTr7»\"",
 	"password\n  String is too short [type=string_too_short, input_value='«tulip»', input_type=str]",
+	// A generated word next to a strong name, in any other syntax.
+	"user%5Bname%5D=a8Kq2mZp1y&user%5Bpassword%5D=«x8Kq2mZp0wTr7»&page=2",
+	"smtp_password,«x8Kq2mZp0wTr7»",
+	"DB_PASSWORD   false   «x8Kq2mZp0wTr7»",
+	"  {\"db_password\"=>\n    \"«x8Kq2mZp0wTr7»\"}}",
+	"Content-Disposition: form-data; name=\"password\"\r\n\r\n«x8Kq2mZp0wTr7»\r\n--a8Kq2mZp1y--",
+	"Invalid password\n    request: a8Kq2mZp1y\npassword reset for b8Kq2mZp2z",
+	"example.com\tFALSE\t/\tTRUE\t0\tsid\t«x8Kq2mZp0wTr7»\nexample.com\tFALSE\t/\tTRUE\t0\ttheme\tdark",
 	"key=«666E2C69A9DFB3763144B618BB90F121321F45BFD8F8725BF6F19E44CEC9A40A»",
 	// Kubernetes Secrets.
 	"secretGenerator:\n- name: db\n  literals:\n  - smtp=«tulip»\n  files:\n  - tls=./tls.crt\nvars:\n- mode=fast",

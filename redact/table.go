@@ -52,7 +52,7 @@ func (t *table) readHeadings(header []byte) bool {
 	headings := 0
 	for i, cell := range cells(header, t.separator) {
 		heading := bytes.Trim(header[cell.start:cell.end], "\ufeff`[]")
-		if !(nameByte|blank).all(heading) && string(heading) != "(index)" || blank.count(heading) > 3 {
+		if !(nameByte|blank).all(heading) && string(heading) != "(index)" || blank.count(heading) > 3 || isMixed(heading) && isGenerated(heading) {
 			return false
 		}
 		if kind := classify(heading); (kind == secretName || kind == passwordName || string(heading) == "token") && i < maxColumns {

@@ -15,7 +15,7 @@ func (a *assignment) holdsSecret(text []byte) bool {
 		return false
 	}
 	name := a.nameIn(text)
-	if isWorkingDirectory(name, value) || a.inTestName(text) || a.syntax <= spacedSyntax && namesResource(name, value) {
+	if isHarmless(name, value) || a.inTestName(text) || a.syntax <= spacedSyntax && namesResource(name, value) {
 		return false
 	}
 	literal := a.quote != "" || a.literal || a.syntax == envSyntax || a.syntax == querySyntax || a.syntax == fieldSyntax
@@ -175,7 +175,7 @@ func holdsDigest(value []byte) bool {
 func isPlaceholder(value []byte) bool {
 	first, last := value[0], value[len(value)-1]
 	switch {
-	case hasPrefix(value, "$(", "{{", "#{", "%(", "%{", "<%", "***", `\u003c`, `\$`, "&lt;", "!Ref", "!Sub", "!vault", "ENC["),
+	case hasPrefix(value, "$(", "{{", "#{", "%(", "%{", "<%", "***", `\u003c`, `\$`, "&lt;", "!Ref", "!Sub", "!vault", "ENC[", `\fI`, `\fR`),
 		hasPrefix(value, Marker) && !alnum.some(value[len(Marker):]),
 		first == '$' && isVariable(value[1:]),
 		first == '%' && (last == '%' || len(value) <= len(`%s\n`) || bytes.Count(value, []byte("%s")) > 1),
@@ -247,6 +247,17 @@ func isPath(value []byte) bool {
 	return len(folder) > 0 && (isUsual || readable(value))
 }
 
+// isHarmless recognises the values that look generated and stand under a secret's name, and yet are none.
+func isHarmless(name, value []byte) bool {
+	return isWorkingDirectory(name, value) || isRequestID(name, value)
+}
+
+// isRequestID recognises the UUID by which an API tells a repeated or an outdated request. The caller has to send it back.
+func isRequestID(name, value []byte) bool {
+	isUUID := len(value) == 36 && bytes.Count(value, []byte("-")) == 4 && (hexDigit | joiner).all(value)
+	return isUUID && !contains(name, "_") && hasSuffix(lettersOf(name), "requesttoken", "clienttoken", "locktoken", "changetoken")
+}
+
 // isWorkingDirectory tells the shell's PWD and OLDPWD, whatever the folders are called, from a password of that name.
 func isWorkingDirectory(name, value []byte) bool {
 	isAbsolute := hasPrefix(value, "/", `\\`) || len(value) > 2 && hasPrefix(value[1:], ":/", `:\`)
@@ -291,6 +302,9 @@ func isConstant(value []byte) bool {
 		}
 	}
 	value = bytes.TrimPrefix(value, []byte("-"))
+	if whole, fraction, _ := bytes.Cut(value, []byte(".")); len(fraction) > 0 && digit.all(whole) && digit.all(fraction) {
+		return true
+	}
 	return hasPrefix(value, "0x") && len(value) <= len("0x")+16 && (hexDigit | joiner).all(value[2:])
 }
 
