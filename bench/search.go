@@ -19,8 +19,10 @@ import (
 const (
 	searchBlobs                     = 10_000
 	leastBlobBytes, mostBlobBytes   = 4_000, 60_000
-	searchCPULimit, diskRatioLimit  = time.Second, 2.5
+	diskRatioLimit                  = 2.5
 	plantedLine, plantedLineMention = "error: the walrus ledger is locked by lease 90210\n", "walrus ledger"
+	// searchRatioLimit is an eighth of the first release's time, which was 10 to 15 times grep's.
+	searchRatioLimit = 1.25
 )
 
 // benchSearch fills a stash with indexed pieces of the CI logs, and measures its size and searches of it.
@@ -51,7 +53,8 @@ func benchSearch(e *environment) error {
 		if err != nil {
 			return err
 		}
-		rows = append(rows, []string{c[0], millis(took), fmt.Sprintf("%.2f×", took.Seconds()/grep.Seconds()), "1 s: " + verdict(took <= searchCPULimit)})
+		ratio := took.Seconds() / grep.Seconds()
+		rows = append(rows, []string{c[0], millis(took), fmt.Sprintf("%.2f×", ratio), fmt.Sprintf("%g×: %s", searchRatioLimit, verdict(ratio <= searchRatioLimit))})
 	}
 	printTable(rows)
 	const limit = 200 * time.Millisecond

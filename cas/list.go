@@ -48,16 +48,15 @@ func (s *Store) entry(d Digest, suffixes []string) (Entry, bool) {
 // eachFamily visits each digest that has files, with their suffixes. Names that
 // the store did not write are passed over.
 func (s *Store) eachFamily(visit func(d Digest, suffixes []string)) error {
-	top := filepath.Join(s.root, "blobs")
 	shards := []string{""}
 	if !s.archive {
 		var err error
-		if shards, err = readNames(top); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if shards, err = readNames(s.blobs); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
 	for _, shard := range shards {
-		names, _ := readNames(filepath.Join(top, shard))
+		names, _ := readNames(filepath.Join(s.blobs, shard))
 		families := map[Digest][]string{}
 		for _, name := range names {
 			if d, suffix, ok := splitName(name); ok {

@@ -91,7 +91,11 @@ func (s *Store) Replace(old Digest, data []byte) (Digest, error) {
 	return d, s.removeFiles(old)
 }
 
-func (s *Store) unlimited() *Store { return &Store{root: s.root, archive: s.archive, now: s.now} }
+func (s *Store) unlimited() *Store {
+	same := *s
+	same.limits = Limits{}
+	return &same
+}
 
 func (s *Store) inherit(d, old Digest) error {
 	if s.marked(old, pinSuffix) {

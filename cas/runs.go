@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"time"
+
+	"github.com/pleat/pleat/internal/disk/regular"
 )
 
 // A Run says where a blob came from. Several runs may print the same bytes.
@@ -57,7 +59,7 @@ func (s *Store) Record(d Digest, run Run) error {
 
 // Runs returns the runs recorded for d, oldest first, without unreadable ones.
 func (s *Store) Runs(d Digest) []Run {
-	data, _ := os.ReadFile(s.Path(d) + runsSuffix)
+	data, _ := regular.ReadSmall(s.Path(d) + runsSuffix)
 	var runs []Run
 	for line := range bytes.Lines(data) {
 		var run Run

@@ -35,10 +35,10 @@ type Limits struct {
 
 // A Store is a folder of blobs. It is safe for concurrent use.
 type Store struct {
-	root    string
-	limits  Limits
-	archive bool
-	now     func() time.Time
+	root, blobs string
+	limits      Limits
+	archive     bool
+	now         func() time.Time
 }
 
 // Open returns the stash in dir: blobs named by BLAKE3 and evicted by limits.
@@ -48,14 +48,15 @@ type Store struct {
 // waits for another. A killed process loses nothing that Put had returned. A
 // power cut may, because a stash is not synced; Get then reports the damage.
 func Open(dir string, limits Limits) *Store {
-	return &Store{root: filepath.Join(dir, formatVersion), limits: limits, now: time.Now}
+	root := filepath.Join(dir, formatVersion)
+	return &Store{root: root, blobs: filepath.Join(root, "blobs"), limits: limits, now: time.Now}
 }
 
 // OpenArchive returns a store for evidence, whose blobs lie in dir/blobs under
 // their SHA-256. A blob is synced before Put returns, and is never overwritten
 // or evicted.
 func OpenArchive(dir string) *Store {
-	return &Store{root: dir, archive: true, now: time.Now}
+	return &Store{root: dir, blobs: filepath.Join(dir, "blobs"), archive: true, now: time.Now}
 }
 
 func (s *Store) newHash() hash.Hash {
@@ -75,14 +76,17 @@ func (s *Store) Sum(data []byte) Digest {
 // Path returns the file that holds blob d.
 func (s *Store) Path(d Digest) string {
 	name := d.String()
-	return filepath.Join(s.shard(name), name)
+	return s.shard(name) + separator + name
 }
+
+// separator joins parts that are known to be clean. Cleaning them again took a twentieth of a search.
+const separator = string(filepath.Separator)
 
 func (s *Store) shard(name string) string {
 	if s.archive {
-		return filepath.Join(s.root, "blobs")
+		return s.blobs
 	}
-	return filepath.Join(s.root, "blobs", name[:2])
+	return s.blobs + separator + name[:2]
 }
 
 // Put stores data, and sweeps the store if that is due. The sweep spares the

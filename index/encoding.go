@@ -6,10 +6,10 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
-	"os"
 	"strings"
 	"unsafe"
 
+	"github.com/pleat/pleat/internal/disk/regular"
 	"github.com/pleat/pleat/internal/rank/clues"
 	"github.com/pleat/pleat/internal/scan/kinds"
 )
@@ -145,7 +145,7 @@ func decodeTable(data []byte) (t table, sums []checksum, err error) {
 
 // readSummary reads the start of a table's file. The summary holds until buffer is used again.
 func readSummary(path string, buffer *bytes.Buffer) (summary, error) {
-	file, err := os.Open(path)
+	file, err := regular.Open(path)
 	if err != nil {
 		return summary{}, err
 	}

@@ -38,7 +38,9 @@ var (
 // and take only a few milliseconds to make again from its table.
 func (x *Index) keepsPostings() bool { return len(x.doc.Content()) >= 128<<10 }
 
-func (b Blob) derived(name string) string { return filepath.Join(b.Store.DerivedDir(b.Digest), name) }
+func (b Blob) derived(name string) string {
+	return b.Store.DerivedDir(b.Digest) + string(filepath.Separator) + name
+}
 
 // load reports whether the stored index is there and sound.
 func (x *Index) load() bool {

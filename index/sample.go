@@ -18,6 +18,11 @@ func (s conceptSet) union(other conceptSet) conceptSet {
 	return conceptSet{s.direct | other.direct, s.synonym | other.synonym}
 }
 
+// covers reports whether s is worth as much as other for every concept.
+func (s conceptSet) covers(other conceptSet) bool {
+	return other.direct&^s.direct == 0 && other.synonym&^(s.direct|s.synonym) == 0
+}
+
 func (s conceptSet) worth(each []float64) (total float64) {
 	for bit, worth := range each {
 		total += worth * max(float64(s.direct>>bit&1), rank.BlobSynonym.Value*float64(s.synonym>>bit&1))
@@ -139,7 +144,7 @@ func (s *sample) addLines(of summary, marks map[wordID]conceptSet) {
 		for _, id := range ids {
 			line = line.union(byID[id])
 		}
-		if s.addLine(line); line == s.anywhere {
+		if s.addLine(line); line.covers(s.anywhere) {
 			return
 		}
 	}

@@ -78,17 +78,24 @@ func (w wordings) add(ids []wordID) wordings {
 func (w wordings) all(size int) iter.Seq2[template, []wordID] {
 	return func(yield func(template, []wordID) bool) {
 		var ids []wordID
-		for id, rest := template(0), w; len(rest) > 0; {
-			value, length := binary.Uvarint(rest)
-			switch rest = rest[max(length, 1):]; {
-			case value == 0:
+		var id template
+		var value uint64
+		var shift uint8
+		// Decoding here takes half the time of binary.Uvarint.
+		for _, b := range w {
+			if value |= uint64(b&0x7f) << (shift & 63); b >= 0x80 {
+				shift += 7
+				continue
+			}
+			if value == 0 {
 				if !yield(id, ids) {
 					return
 				}
 				id, ids = id+1, ids[:0]
-			case value <= uint64(size):
+			} else if value <= uint64(size) {
 				ids = append(ids, wordID(value-1))
 			}
+			value, shift = 0, 0
 		}
 	}
 }

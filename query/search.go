@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"time"
 
@@ -16,6 +15,7 @@ type SearchOptions struct {
 	// Prefer, if set, says which blobs come first among those that are relevant.
 	Prefer func(index.Blob) bool
 	// Weigh, if set, multiplies a blob's score by what is known beside its text.
+	// Both are asked only about the 2,000 blobs that score best.
 	Weigh func(index.Blob) float64
 	// Limit is the most blobs to return; 5 by default.
 	Limit int
@@ -86,29 +86,40 @@ func Search(ctx context.Context, blobs []index.Blob, question string, options Se
 	return findings, nil
 }
 
+// mostWeighed bounds the calls of Prefer and Weigh, which may each read a file, and come after the deadline.
+const mostWeighed = 2000
+
 // order returns the blobs that score nearly as well as the best, in the order in which to list them.
 func (o SearchOptions) order(blobs []index.Blob, scores []float64) (ordered []index.Blob) {
-	best := math.SmallestNonzeroFloat64
+	var matching []int
 	for i, score := range scores {
-		if score > 0 && o.Weigh != nil {
+		if score > 0 {
+			matching = append(matching, i)
+		}
+	}
+	bestFirst := func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) }
+	slices.SortFunc(matching, bestFirst)
+	split := min(len(matching), mostWeighed)
+	weighed, others := matching[:split], matching[split:]
+	var best float64
+	for _, i := range weighed {
+		if o.Weigh != nil {
 			scores[i] *= o.Weigh(blobs[i])
 		}
 		best = max(best, scores[i])
 	}
-	var relevant []int
-	for i := range scores {
-		if scores[i] /= best; scores[i] == 0 || scores[i] < rank.LeastBlob.Value {
-			continue
-		}
-		if relevant = append(relevant, i); o.Prefer != nil && o.Prefer(blobs[i]) {
-			scores[i]++
+	slices.SortFunc(weighed, bestFirst)
+	var preferred []index.Blob
+	for place, i := range slices.Concat(weighed, others) {
+		switch {
+		case scores[i] == 0 || scores[i] < best*rank.LeastBlob.Value:
+		case place < split && o.Prefer != nil && o.Prefer(blobs[i]):
+			preferred = append(preferred, blobs[i])
+		default:
+			ordered = append(ordered, blobs[i])
 		}
 	}
-	slices.SortFunc(relevant, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
-	for _, i := range relevant {
-		ordered = append(ordered, blobs[i])
-	}
-	return ordered
+	return append(preferred, ordered...)
 }
 
 func bestLines(blob index.Blob, question string, options AskOptions) (Page, error) {
