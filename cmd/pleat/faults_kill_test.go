@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -126,7 +127,9 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	}
 	s.succeed("stash", "verify")
 	s.succeed("stash", "gc")
-	if leftovers, _ := filepath.Glob(filepath.Join(s.dir, "stash", "v1", "tmp", "*")); alive == 0 || len(leftovers) > 0 {
+	leftovers, _ := filepath.Glob(filepath.Join(s.dir, "stash", "v1", "tmp", "*"))
+	// A lock is an empty file that any process may take next, so it only goes with age.
+	if leftovers = slices.DeleteFunc(leftovers, func(path string) bool { return filepath.Ext(path) == ".lock" }); alive == 0 || len(leftovers) > 0 {
 		t.Errorf("%d of %d refs are alive; leftovers: %q", alive, len(printed), leftovers)
 	}
 }
