@@ -6,16 +6,25 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // A commandCase is one recorded run of a tool.
 type commandCase struct {
-	Name, Dir      string
+	Name           string
 	Stdout, Stderr []byte   `json:"-"`
 	Argv           []string `json:"argv"`
 	Exit           int      `json:"exit"`
 	MustKeep       []string `json:"must_keep"`
+	MaxTokens      int      `json:"max_tokens"`
+	Kind           string   `json:"kind"`
 }
+
+func (c commandCase) output() string { return string(c.Stdout) + string(c.Stderr) }
+
+func (c commandCase) facts() [][]string { return slices.Collect(slices.Chunk(c.MustKeep, 1)) }
+
+func (c commandCase) isData() bool { return c.Kind == "data" }
 
 // A ciLog is the log of a failed job. Each signal is a fact, as alternative strings.
 type ciLog struct {
@@ -40,16 +49,18 @@ func readJSON(path string, into any) error {
 	return json.Unmarshal(data, into)
 }
 
-func (e *environment) commandCases() ([]commandCase, error) {
-	files, err := e.cases("commands", "case.json")
+func (e *environment) commandCases() ([]commandCase, error) { return e.recordedRuns("commands") }
+
+func (e *environment) recordedRuns(folder string) ([]commandCase, error) {
+	files, err := e.cases(folder, "case.json")
 	cases := make([]commandCase, len(files))
 	for i, file := range files {
 		c := &cases[i]
-		c.Dir = filepath.Dir(file)
-		c.Name = filepath.Base(c.Dir)
+		dir := filepath.Dir(file)
+		c.Name = filepath.Base(dir)
 		var outErr, errErr error
-		c.Stdout, outErr = os.ReadFile(filepath.Join(c.Dir, "stdout"))
-		c.Stderr, errErr = os.ReadFile(filepath.Join(c.Dir, "stderr"))
+		c.Stdout, outErr = os.ReadFile(filepath.Join(dir, "stdout"))
+		c.Stderr, errErr = os.ReadFile(filepath.Join(dir, "stderr"))
 		err = errors.Join(err, outErr, errErr, readJSON(file, c))
 	}
 	return cases, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,46 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pleat/pleat/internal/agent/host"
 	"github.com/pleat/pleat/internal/text/lines"
 )
-
-// A baseline is what an agent would do without pleat.
-type baseline struct {
-	name string
-	show func(output string) string
-}
-
-func baselines() []baseline {
-	return []baseline{
-		{"First 20 and last 60 lines", func(output string) string { return headAndTail(output, 20, 60) }},
-		{"Last 200 lines", func(output string) string { return headAndTail(output, 0, 200) }},
-		{"grep for error words, 3 lines of context", grepErrors},
-	}
-}
-
-func headAndTail(output string, head, tail int) string {
-	doc := lines.New([]byte(output))
-	if doc.Len() <= head+tail {
-		return output
-	}
-	return doc.Slice(lines.Span{First: 1, Last: head}) + doc.Slice(lines.Span{First: doc.Len() - tail + 1, Last: doc.Len()})
-}
-
-func grepErrors(output string) string {
-	words := regexp.MustCompile(`(?i)error|fail|fatal|panic|exception|traceback`)
-	doc := lines.New([]byte(output))
-	var hits []lines.Span
-	for n := 1; n <= doc.Len(); n++ {
-		if words.MatchString(doc.Raw(n)) {
-			hits = append(hits, lines.Span{First: n - 3, Last: n + 3}.Within(doc.All()))
-		}
-	}
-	var shown strings.Builder
-	for _, span := range lines.Merge(hits) {
-		shown.WriteString(doc.Slice(span))
-	}
-	return shown.String()
-}
 
 // missing returns the facts of which the display, less its colour, holds no alternative.
 func missing(display string, facts [][]string) (lost []string) {
@@ -61,18 +25,54 @@ func missing(display string, facts [][]string) (lost []string) {
 	return lost
 }
 
+// asClaude makes pleat keep to Claude Code's limits, by which the corpus is scored.
+const asClaude = "CLAUDECODE=1"
+
 // replay runs a stand-in that has the recorded command's name and prints its output.
-func (e *environment) replay(c commandCase) (string, error) {
+func (e *environment) replay(c commandCase, extraEnv ...string) (string, error) {
 	bin := filepath.Join(e.scratch, "stand-ins", c.Name)
 	program := filepath.Join(bin, filepath.Base(c.Argv[0]))
 	script := "#!/bin/sh\n/bin/cat \"$CASE/stdout\"; /bin/cat \"$CASE/stderr\" >&2; exit " + strconv.Itoa(c.Exit) + "\n"
-	if err := os.MkdirAll(bin, 0o700); err != nil {
+	err := errors.Join(os.MkdirAll(bin, 0o700), os.WriteFile(program, []byte(script), 0o700),
+		os.WriteFile(filepath.Join(bin, "stdout"), c.Stdout, 0o600), os.WriteFile(filepath.Join(bin, "stderr"), c.Stderr, 0o600))
+	if err != nil {
 		return "", err
 	}
-	if err := os.WriteFile(program, []byte(script), 0o700); err != nil {
-		return "", err
+	return e.pleat(append(extraEnv, "CASE="+bin), append([]string{"wrap", "--", program}, c.Argv[1:]...)...)
+}
+
+// A displayScore sums up the displays of some runs. A run that lost a fact would cost a second call.
+type displayScore struct{ runs, secondCalls, facts, lost, tokensIn, tokensShown int }
+
+func (s *displayScore) add(c commandCase, display string) {
+	lost := len(missing(display, c.facts()))
+	s.runs, s.secondCalls, s.facts, s.lost = s.runs+1, s.secondCalls+min(lost, 1), s.facts+len(c.MustKeep), s.lost+lost
+	s.tokensIn, s.tokensShown = s.tokensIn+countTokens(c.output()), s.tokensShown+countTokens(display)
+}
+
+func (s *displayScore) saved() float64 { return 100 * (1 - float64(s.tokensShown)/float64(s.tokensIn)) }
+
+var displayHeadings = []string{"Display", "Labelled strings shown", "Runs that need a second call", "Tokens saved", "Target"}
+
+func (s *displayScore) row(name, target string) []string {
+	return []string{name, fmt.Sprintf("%d of %d", s.facts-s.lost, s.facts), fmt.Sprintf("%d of %d", s.secondCalls, s.runs), fmt.Sprintf("%.1f%%", s.saved()), target}
+}
+
+func baselineRows(cases []commandCase) (rows [][]string) {
+	for _, method := range baselines() {
+		var s displayScore
+		for _, c := range cases {
+			s.add(c, method.show(c.output()))
+		}
+		rows = append(rows, s.row(method.name, ""))
 	}
-	return e.pleat([]string{"CASE=" + c.Dir}, append([]string{"wrap", "--", program}, c.Argv[1:]...)...)
+	return rows
+}
+
+func (e *environment) describe(c commandCase, display string) {
+	if e.verbose {
+		fmt.Printf("%-28s %6d → %5d  %.80q\n", c.Name, countTokens(c.output()), countTokens(display), missing(display, c.facts()))
+	}
 }
 
 func benchCommands(env *environment) error {
@@ -80,81 +80,52 @@ func benchCommands(env *environment) error {
 	if err != nil {
 		return err
 	}
-	methods := baselines()
-	shown, lost := make([]int, len(methods)+1), make([]int, len(methods)+1)
-	var total, facts int
+	var logs, data displayScore
 	for _, c := range cases {
 		display, err := env.replay(c)
 		if err != nil {
 			return err
 		}
-		output := string(c.Stdout) + string(c.Stderr)
-		var mustKeep [][]string
-		for _, fact := range c.MustKeep {
-			mustKeep = append(mustKeep, []string{fact})
-		}
-		total, facts = total+countTokens(output), facts+len(mustKeep)
-		if env.verbose {
-			fmt.Printf("%-28s %6d → %5d  %q\n", c.Name, countTokens(output), countTokens(display), missing(display, mustKeep))
-		}
-		for i := range shown {
-			if i > 0 {
-				display = methods[i-1].show(output)
-			}
-			shown[i] += countTokens(display)
-			lost[i] += len(missing(display, mustKeep))
+		if env.describe(c, display); c.isData() {
+			data.add(c, display)
+		} else {
+			logs.add(c, display)
 		}
 	}
-	rows := [][]string{{"Display", "must_keep shown", "Tokens saved", "Target"}}
-	for i := range shown {
-		saved := 100 * (1 - float64(shown[i])/float64(total))
-		name, target := "pleat", "all, and 82%: "+verdict(lost[0] == 0 && saved >= 82)
-		if i > 0 {
-			name, target = methods[i-1].name, ""
-		}
-		rows = append(rows, []string{name, fmt.Sprintf("%d of %d", facts-lost[i], facts), fmt.Sprintf("%.1f%%", saved), target})
-	}
-	printTable(rows)
+	printTable(slices.Concat([][]string{
+		displayHeadings,
+		data.row("pleat, on listings and data", "all: "+verdict(data.lost == 0)),
+		logs.row("pleat, on builds, tests and installs", "all, and 88%: "+verdict(logs.lost == 0 && logs.saved() >= 88)),
+	}, baselineRows(slices.DeleteFunc(cases, commandCase.isData))))
 	return nil
 }
 
-// foldLog replays a log as a command that exits 1.
-func (e *environment) foldLog(log ciLog, extraEnv ...string) (string, error) {
-	return e.pleat(extraEnv, "wrap", "--", "sh", "-c", `cat "$0"; exit 1`, log.Path)
-}
-
-func benchLogs(env *environment) error {
-	logs, err := env.ciLogs()
+// benchAsked wants every line of an output that fits the host, and the labelled strings of a larger one.
+func benchAsked(env *environment) error {
+	cases, err := env.recordedRuns("asked")
 	if err != nil {
 		return err
 	}
-	methods := baselines()
-	recall, shown := make([]float64, len(methods)+1), make([]int, len(methods)+1)
-	for _, log := range logs {
-		display, err := env.foldLog(log)
+	claimsFailure := regexp.MustCompile(`(?m)^\[(pleat:|… \d)[^;\]]*\b(failure|finding|cause)`)
+	var small, large displayScore
+	for _, c := range cases {
+		display, err := env.replay(c, asClaude)
 		if err != nil {
 			return err
 		}
-		if env.verbose {
-			fmt.Printf("%-36s %5d  %.80q\n", log.Name, countTokens(display), missing(display, log.Signals))
+		score := &large
+		if len(c.output()) <= host.Claude.Bytes {
+			score, c.MustKeep = &small, strings.Split(strings.TrimSuffix(lines.StripColour(c.output()), "\n"), "\n")
+		} else if len(display) > host.Claude.Bytes || claimsFailure.MatchString(display) {
+			display = ""
 		}
-		for i := range shown {
-			if i > 0 {
-				display = methods[i-1].show(string(log.Data))
-			}
-			shown[i] += countTokens(display)
-			recall[i] += (1 - float64(len(missing(display, log.Signals)))/float64(len(log.Signals))) / float64(len(logs))
-		}
+		env.describe(c, display)
+		score.add(c, display)
 	}
-	rows := [][]string{{"Preview", "Recall", "Mean tokens", "Target"}}
-	for i := range shown {
-		mean := shown[i] / len(logs)
-		name, target := "pleat", "0.97 at 1,500: "+verdict(recall[0] >= 0.97 && mean <= 1500)
-		if i > 0 {
-			name, target = methods[i-1].name, ""
-		}
-		rows = append(rows, []string{name, fmt.Sprintf("%.3f", recall[i]), strconv.Itoa(mean), target})
-	}
-	printTable(rows)
+	printTable([][]string{
+		displayHeadings,
+		small.row("Within the host's limit, where every line counts", "no second call: "+verdict(small.secondCalls == 0)),
+		large.row("Past it", "no second call: "+verdict(large.secondCalls == 0)),
+	})
 	return nil
 }

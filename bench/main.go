@@ -21,8 +21,11 @@ type section struct {
 func sections() []section {
 	return []section{
 		{"tokens", benchTokens},
+		{"asked", benchAsked},
 		{"commands", benchCommands},
+		{"failures", benchFailures},
 		{"logs", benchLogs},
+		{"previews", benchPreviews},
 		{"questions", benchQuestions},
 		{"model", benchModel},
 		{"ablation", benchAblation},

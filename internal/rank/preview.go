@@ -25,3 +25,27 @@ var (
 	RepeatedEnd  = Weight{0.75, 1}   // what such a line keeps for each later one like it
 	StepCommand  = Weight{0.7, 0}    // the command of a failed step, and the job's name
 )
+
+// OfPreviews returns by name the weights that rank lines for a preview.
+func OfPreviews() map[string]*Weight {
+	return map[string]*Weight{
+		"TroubleLine":    &TroubleLine,
+		"DetailLine":     &DetailLine,
+		"OnlyHint":       &OnlyHint,
+		"BesideFailures": &BesideFailures,
+		"SurvivedError":  &SurvivedError,
+		"FarFromEnd":     &FarFromEnd,
+		"FirstError":     &FirstError,
+		"SeenWords":      &SeenWords,
+		"CommonWording":  &CommonWording,
+		"RareLine":       &RareLine,
+		"LaterCause":     &LaterCause,
+		"LaterContext":   &LaterContext,
+		"FrameDecay":     &FrameDecay,
+		"PlainDecay":     &PlainDecay,
+		"LastLine":       &LastLine,
+		"ExplainedEnd":   &ExplainedEnd,
+		"RepeatedEnd":    &RepeatedEnd,
+		"StepCommand":    &StepCommand,
+	}
+}
