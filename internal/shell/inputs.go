@@ -36,6 +36,7 @@ func InputsOf(command []string) Inputs {
 		fed := false // by a stage whose files are known
 		for _, call := range part.Stages {
 			files, reads := call.inputs()
+			files = part.resolve(files)
 			switch {
 			case reads && len(files) == 0:
 				in.Complete = in.Complete && fed
@@ -45,7 +46,7 @@ func InputsOf(command []string) Inputs {
 				files = call.listed()
 				fed = fed || len(files) > 0
 				in.Complete = in.Complete && fed
-			case call.lists():
+			case call.lists(), part.loopFiles != nil && lines.Among(call.Program, "echo printf") && call.printsHeading():
 			default:
 				in.OnlyReads, in.Complete = false, false
 			}

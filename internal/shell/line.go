@@ -30,6 +30,8 @@ type Part struct {
 	Repeats bool
 	// Diverted is set when stdout goes to a file, so that only stderr is seen.
 	Diverted bool
+	// loopFiles are what a loop's variable stands for, if the loop's body computes no other word.
+	loopFiles []string
 }
 
 // Parse reads argv or, if there is one element, a string for the shell.
@@ -146,7 +148,9 @@ func (l *Line) addCommand(command syntax.Command) {
 	case *syntax.TimeClause:
 		l.addStatement(cmd.Stmt)
 	case *syntax.ForClause:
+		before := len(l.Parts)
 		l.addLoop(cmd.Do)
+		noteLoopFiles(l.Parts[before:], cmd)
 	case *syntax.WhileClause:
 		l.addLoop(slices.Concat(cmd.Cond, cmd.Do))
 	case *syntax.IfClause:
@@ -193,7 +197,7 @@ func (l *Line) addPipe(pipe *syntax.BinaryCmd) {
 	case len(readers) == 1 && readers[0].Printer().passesAllOn():
 		l.Parts = l.Parts[:writers]
 	default:
-		joined := Part{Diverted: readers[len(readers)-1].Diverted}
+		joined := Part{Diverted: readers[len(readers)-1].Diverted, loopFiles: filesReadInLoop(l.Parts[before:writers], pipe.Y)}
 		for _, part := range l.Parts[before:] {
 			joined.Stages = append(joined.Stages, part.Stages...)
 		}
