@@ -36,39 +36,113 @@ func (c clause) scatteredIn(text string) bool {
 	})
 }
 
-// required returns clauses that all hold in any match of re, the most selective
-// first. With lower set, they hold in the match with its ASCII letters lowered.
-func required(re *syntax.Regexp, lower bool) []clause {
-	var clauses []clause
+// fixedText is what an expression says about the text of its matches.
+type fixedText struct {
+	// clauses all hold in any match, the most selective first.
+	clauses []clause
+	// Any match starts with one of starts. If whole is set, it is one of them.
+	starts []string
+	whole  bool
+}
+
+// These bound the starts that a class and a sequence may multiply to.
+const maxClass, maxStarts = 6, 12
+
+var anyStart = []string{""}
+
+// required returns the clauses of re. With lower set, they hold in the match with its ASCII letters lowered.
+func required(re *syntax.Regexp, lower bool) []clause { return fixedTextOf(re, lower).clauses }
+
+// Prefixes returns texts with one of which every match of re starts. One may be empty.
+// Where re ignores case, they are in lower case.
+func Prefixes(re *syntax.Regexp) []string { return slices.Clone(fixedTextOf(re, false).starts) }
+
+func fixedTextOf(re *syntax.Regexp, lower bool) fixedText {
+	f := fixedText{starts: anyStart}
 	switch re.Op {
+	case syntax.OpEmptyMatch:
+		f.whole = true
 	case syntax.OpLiteral:
-		folds := re.Flags&syntax.FoldCase != 0
-		// Invalid bytes match U+FFFD, and only ASCII is lowered, so such runes promise nothing.
-		for piece := range strings.FieldsFuncSeq(string(re.Rune), func(r rune) bool {
-			return r == utf8.RuneError || folds && r >= utf8.RuneSelf
-		}) {
-			if lower {
-				piece = string(AppendLower(nil, piece))
-			}
-			clauses = append(clauses, clause{piece})
+		f = fixedLiteral(string(re.Rune), re.Flags&syntax.FoldCase != 0, lower)
+	case syntax.OpCharClass:
+		if members := fewMembers(re.Rune); members != nil {
+			f.starts, f.whole = members, true
 		}
-	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
+	case syntax.OpCapture:
+		f = fixedTextOf(re.Sub[0], lower)
+	case syntax.OpPlus:
+		f.clauses = required(re.Sub[0], lower)
+	case syntax.OpQuest:
+		sub := fixedTextOf(re.Sub[0], lower)
+		f.starts, f.whole = slices.Concat(sub.starts, anyStart), sub.whole
+	case syntax.OpConcat:
+		f.whole = true
 		for _, sub := range re.Sub {
-			clauses = append(clauses, required(sub, lower)...)
+			f.extend(fixedTextOf(sub, lower))
 		}
 	case syntax.OpAlternate:
-		var either clause
-		for _, sub := range re.Sub {
-			own := required(sub, lower)
-			if len(own) == 0 || len(either)+len(own[0]) > maxAlternatives {
-				return nil
-			}
-			either = append(either, own[0]...)
-		}
-		clauses = append(clauses, either)
+		f = fixedChoice(re.Sub, lower)
 	}
-	slices.SortStableFunc(clauses, func(a, b clause) int { return b.shortest() - a.shortest() })
-	return clauses
+	slices.SortStableFunc(f.clauses, func(a, b clause) int { return b.shortest() - a.shortest() })
+	return f
+}
+
+func fixedLiteral(text string, folds, lower bool) fixedText {
+	f := fixedText{starts: []string{text}, whole: true}
+	if folds {
+		f.starts[0] = strings.ToLower(text)
+	}
+	// Invalid bytes match U+FFFD, and only ASCII is lowered, so such runes promise nothing.
+	for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == utf8.RuneError || folds && r >= utf8.RuneSelf }) {
+		if lower {
+			piece = string(AppendLower(nil, piece))
+		}
+		f.clauses = append(f.clauses, clause{piece})
+	}
+	return f
+}
+
+// fewMembers lists the runes in the ranges of a class, or returns nil if there are many.
+func fewMembers(ranges []rune) (members []string) {
+	for pair := range slices.Chunk(ranges, 2) {
+		if len(members)+int(pair[1]-pair[0]) >= maxClass {
+			return nil
+		}
+		for r := pair[0]; r <= pair[1]; r++ {
+			members = append(members, string(r))
+		}
+	}
+	return members
+}
+
+// extend adds the next part of a sequence.
+func (f *fixedText) extend(next fixedText) {
+	f.clauses = append(f.clauses, next.clauses...)
+	if f.whole = f.whole && len(f.starts)*len(next.starts) <= maxStarts; !f.whole {
+		return
+	}
+	var longer []string
+	for _, start := range f.starts {
+		for _, tail := range next.starts {
+			longer = append(longer, start+tail)
+		}
+	}
+	f.starts, f.whole = longer, next.whole
+}
+
+func fixedChoice(choices []*syntax.Regexp, lower bool) fixedText {
+	f, either, eachHasOne := fixedText{whole: true}, clause{}, true
+	for _, choice := range choices {
+		own := fixedTextOf(choice, lower)
+		f.starts, f.whole = append(f.starts, own.starts...), f.whole && own.whole
+		if eachHasOne = eachHasOne && len(own.clauses) > 0; eachHasOne {
+			either = append(either, own.clauses[0]...)
+		}
+	}
+	if eachHasOne && len(either) <= maxAlternatives {
+		f.clauses = []clause{either}
+	}
+	return f
 }
 
 func foldsCase(re *syntax.Regexp) bool {

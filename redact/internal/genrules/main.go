@@ -16,6 +16,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
+
+	"github.com/pleat/pleat/internal/text/grep"
 )
 
 const output = "provider_rules.go"
@@ -93,7 +95,7 @@ func (r rule) write(out *bytes.Buffer) error {
 	anyCase := named || strings.HasPrefix(pattern, "(?i)")
 	anchors := r.anchors
 	if anchors == nil {
-		anchors, _ = prefixes(tree)
+		anchors = grep.Prefixes(tree)
 		for i := range anchors {
 			if anyCase {
 				anchors[i] = strings.ToLower(anchors[i])
@@ -126,66 +128,6 @@ func (r rule) write(out *bytes.Buffer) error {
 	}
 	fmt.Fprintf(out, "pattern: %#q},\n", "^(?:"+pattern+")")
 	return nil
-}
-
-// prefixes lists the fixed texts with which a match can start, and whether they are the whole match.
-func prefixes(re *syntax.Regexp) (texts []string, whole bool) {
-	switch re.Op {
-	case syntax.OpLiteral:
-		if re.Flags&syntax.FoldCase != 0 {
-			return []string{strings.ToLower(string(re.Rune))}, true
-		}
-		return []string{string(re.Rune)}, true
-	case syntax.OpEmptyMatch:
-		return []string{""}, true
-	case syntax.OpCapture:
-		return prefixes(re.Sub[0])
-	case syntax.OpQuest:
-		texts, whole = prefixes(re.Sub[0])
-		return append(texts, ""), whole
-	case syntax.OpCharClass:
-		const few = 6
-		for pair := range slices.Chunk(re.Rune, 2) {
-			for c := pair[0]; c <= pair[1] && len(texts) <= few; c++ {
-				texts = append(texts, string(c))
-			}
-		}
-		if len(texts) <= few {
-			return texts, true
-		}
-	case syntax.OpAlternate:
-		whole = true
-		for _, sub := range re.Sub {
-			more, all := prefixes(sub)
-			texts, whole = append(texts, more...), whole && all
-		}
-		return texts, whole
-	case syntax.OpConcat:
-		return concatPrefixes(re.Sub)
-	default:
-	}
-	return []string{""}, false
-}
-
-func concatPrefixes(parts []*syntax.Regexp) (texts []string, whole bool) {
-	const enough = 12
-	texts = []string{""}
-	for _, part := range parts {
-		tails, all := prefixes(part)
-		if len(texts)*len(tails) > enough {
-			return texts, false
-		}
-		var longer []string
-		for _, text := range texts {
-			for _, tail := range tails {
-				longer = append(longer, text+tail)
-			}
-		}
-		if texts = longer; !all {
-			return texts, false
-		}
-	}
-	return texts, true
 }
 
 func minLen(re *syntax.Regexp) (n int) {
