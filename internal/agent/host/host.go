@@ -70,7 +70,7 @@ func TempDirs() (dirs []string) {
 
 // Conversation returns the agent's name for the conversation that ran this process, if it tells its commands.
 func Conversation() string {
-	return cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_THREAD_ID"))
+	return cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_THREAD_ID"), os.Getenv("COPILOT_AGENT_SESSION_ID"))
 }
 
 // OrUsual returns h or, if that is unknown, the smallest of the usual limits.

@@ -24,6 +24,8 @@ func (t Target) whyNoAllowRules() string {
 	switch t.Agent {
 	case Gemini:
 		return "Gemini CLI takes them from the user's policies, so run pleat install gemini --allow-expand"
+	case Copilot:
+		return "Copilot CLI calls pleat's MCP tools without one"
 	case Cursor:
 		return "Cursor asks about each tool in its own window"
 	}

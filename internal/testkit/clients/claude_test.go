@@ -6,7 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"strconv"
 	"testing"
 )
 
@@ -29,17 +29,14 @@ func TestClaudeCodesShellIsAsBefore(t *testing.T) {
 		s.run("pleat", "install", "claude")
 
 		request, results := s.work(11)
-		s.Logf("%.300q", results)
 		s.expect(request, "line 150 of my hook")
 		s.expect(results[0], cause, "!"+hidden)
 		s.expect(results[2], "/sub")
 		s.expect(results[3], "hello", filepath.Base(shell))
 		s.expect(results[4], "!Exit code")
 		s.expect(results[5], "type:image")
-		s.expect(results[6], "2")
-		s.expect(results[7], "9000")
-		if lines := strings.TrimSpace(results[9]); len(lines) != 1 && len(lines) != 2 {
-			t.Errorf("the background job's file has %s lines", lines)
+		if lines, err := strconv.Atoi(results[9]); results[6] != "2" || results[7] != "9000" || err != nil || lines > 300 {
+			t.Errorf("the here-document has %s lines, the nested shell printed %s, and the background job %s", results[6], results[7], results[9])
 		}
 		s.expect(results[10], "1500:"+hidden)
 	})

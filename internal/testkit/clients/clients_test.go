@@ -125,16 +125,16 @@ func TestGeminiCLIThatMayNotReadFiles(t *testing.T) {
 }
 
 func TestCopilotCLI(t *testing.T) {
-	background := call{"bash", `{"command":"make test","description":"a step","mode":"async"}`}
-	s := copilot.newSession(t, background, call{"read_bash", `{"shellId":"0","delay":60}`}, expansion(copilot.expandTool), copilot.shell("pleat expand-ref REF --lines 1500"), copilot.shell("make env"))
-	s.run("sh", "-c", `printf 'env:\n\t@env|grep -i copilot\n' >>Makefile`)
-	s.run("pleat", "install", "copilot", "--project")
-	s.env = append(s.env, "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true", "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP=true")
+	s := copilot.newSession(t, call{"bash", `{"command":"make watch","description":"a step","mode":"async"}`}, copilot.shell("make ready"),
+		call{"read_bash", `{"shellId":"0","delay":1}`}, expansion(copilot.expandTool), call{"stop_bash", `{"shellId":"0"}`})
+	s.write(filepath.Join(s.project, "Makefile"), "watch:\n\t@sh job.sh 1; touch built; sleep 600\nready:\n\t@until [ -e built ]; do sleep 0.1; done\n")
 	s.run("git", "init", "-q")
+	s.run("pleat", "install", "copilot", "--project")
+	// A headless run reads the project's settings only when told to.
+	s.env = append(s.env, "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true", "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP=true")
 
 	request, results := s.work(5)
-	s.Logf("%q", results)
-	s.expect(request, plainInstructions)
-	s.expect(results[1], cause, "exit code 2", "!complete output", "!"+hidden)
-	s.expect(results[2], "1500:"+hidden)
+	s.expect(request, plainInstructions, "needs no approval")
+	s.expect(results[2], cause, "still running", "expand-ref", "!complete output", "!"+hidden)
+	s.expect(results[3], "1500:"+hidden)
 }

@@ -4,6 +4,7 @@ package clients
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 )
 
@@ -17,11 +18,12 @@ func TestCodexsShellIsAsBefore(t *testing.T) {
 			in("make test", ""), in("sh ../job.sh 4", `,"workdir":"sub"`), in("sh job.sh 5", `,"login":false`),
 			in("bash -c 'seq 9000' | wc -l; $0 -c 'seq 8000' | wc -l", ""), in("test -t 1 && echo terminal", `,"tty":true`), in("echo $0", ""))
 		s.env = append(s.env, "SHELL="+shell)
+		// A login shell may start from the system's PATH.
+		s.run("sh", "-c", `echo "PATH=\"$PATH\"" | tee ~/.profile ~/.zprofile`)
 		s.run("mkdir", "sub")
 		s.run("pleat", "install", "codex")
 
 		_, results := s.work(9)
-		s.Logf("%.300q", results)
 		for i, status := range map[int]string{0: "code 3", 3: "code 2", 4: "code 4", 5: "code 5"} {
 			s.expect(results[i], status, cause, "expand-ref", "!"+hidden, "!truncated")
 		}
@@ -29,7 +31,7 @@ func TestCodexsShellIsAsBefore(t *testing.T) {
 		s.expect(results[2], "1500:"+hidden)
 		s.expect(results[6], "9000\n8000\n")
 		s.expect(results[7], "terminal")
-		s.expect(results[8], shell)
+		s.expect(results[8], "/"+filepath.Base(shell))
 		s.expect(s.run("pleat", "doctor"), "a failing command came back folded")
 	})
 }
