@@ -52,6 +52,8 @@ func TestMCPServer(t *testing.T) {
 		{"expand_ref", `{"ref": "REF", "grep": 49999, "page": 1}`, "49999:49999\n"},
 		{"expand_ref", `{"ref": "REF", "grep": "7", "context": 1.5}`, "ERROR context has the wrong type"},
 		{"expand_ref", `{}`, "ERROR ref is missing"},
+		{"expand_ref", `{"ref": "REF", "count": true}`, `ERROR "count" and "from" need a pattern; add "grep":"PAT"`},
+		{"expand_ref", `{"ref": "REF", "grep": "^7$", "lines": "9-"}`, `[pleat: no match; without "lines" it finds`},
 		{"list_runs", `{}`, ref + " "},
 	} {
 		if got := call(c[0], c[1]); !strings.HasPrefix(got, c[2]) {
@@ -59,9 +61,15 @@ func TestMCPServer(t *testing.T) {
 		}
 	}
 
-	// The call that a page suggests gives the next line.
-	for _, first := range []string{`{"ref": "REF", "lines": "1-900", "budget": 300}`, `{"ref": "REF", "grep": ["."], "budget": 300}`} {
+	// The call that a page suggests gives the next line. No budget takes a page past the host's limit.
+	for _, first := range []string{
+		`{"ref": "REF", "lines": "1-900", "budget": 300}`, `{"ref": "REF", "grep": ["."], "budget": 300}`,
+		`{"ref": "REF", "lines": "1-", "budget": 900000}`, `{"ref": "REF", "grep": ["."], "budget": 900000}`,
+	} {
 		page := call("expand_ref", first)
+		if len(page) > 36_000 || strings.Count(page, "\n") > 2_000 {
+			t.Errorf("%s gives %d bytes in %d lines", first, len(page), strings.Count(page, "\n"))
+		}
 		next := regexp.MustCompile(`(\d+)\n.*\nexpand_ref (\{.*\})`).FindStringSubmatch(page)
 		if next == nil {
 			t.Fatalf("no next page in %q", page)
@@ -75,7 +83,7 @@ func TestMCPServer(t *testing.T) {
 	if err := session.Close(); err != nil || !server.ProcessState.Success() {
 		t.Errorf("closing stdin: %v, %v", err, server.ProcessState)
 	}
-	if gain, _ := s.command("gain", "--json").Output(); !strings.Contains(string(gain), `"folds":1,"folds_expanded":1,"passthrough_inflated":0,"expansions":10,`) {
+	if gain, _ := s.command("gain", "--json").Output(); !strings.Contains(string(gain), `"folds":1,"folds_expanded":1,"passthrough_inflated":0,"expansions":15,`) {
 		t.Errorf("the ledger says %s", gain)
 	}
 }

@@ -57,7 +57,7 @@ func (a *app) printReply(reply expand.Reply, format replyFormat) error {
 			a.warn(errors.New("still running; to read what is new: " + reply.New.Command()))
 		}
 	case asText:
-		text = reply.Render(expand.Call.Command)
+		text = reply.Render(expand.AsCommands)
 	}
 	_, err := io.WriteString(a.stdout, text)
 	a.BookExpansion(reply.Ref, text)

@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pleat/pleat/fold"
+	"github.com/pleat/pleat/internal/agent/host"
 	"github.com/pleat/pleat/internal/app/expand"
 )
 
@@ -22,11 +24,13 @@ const instructions = "A command's output that ends in a [pleat:…] banner was f
 type server struct {
 	expand.Service
 	mcp *mcp.Server
+	// meeting sets Host, once the client has given its name.
+	meeting sync.Once
 }
 
 // Serve answers from service until in ends.
 func Serve(ctx context.Context, service expand.Service, version string, in io.ReadCloser, out io.Writer) error {
-	s := &server{service, mcp.NewServer(&mcp.Implementation{Name: "pleat", Version: version},
+	s := &server{Service: service, mcp: mcp.NewServer(&mcp.Implementation{Name: "pleat", Version: version},
 		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})}
 	s.addTools()
 	lines := guardLines(in, out)
@@ -52,7 +56,7 @@ func add[R any](s *server, name, description, properties string, required []stri
 		if err != nil {
 			return "", err
 		}
-		text = cmp.Or(reply.Render(nextCall), "No match.\n")
+		text = cmp.Or(reply.Render(asTools), "No match.\n")
 		s.BookExpansion(reply.Ref, text)
 		return text, nil
 	}
@@ -60,9 +64,10 @@ func add[R any](s *server, name, description, properties string, required []stri
 		Name: name, Description: description, InputSchema: input,
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
 	}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		s.meeting.Do(func() { s.Host = host.OfMCPClient(cmp.Or(request.ClientInfo(), &mcp.Implementation{}).Name) })
 		text, err := call(ctx, request.Params.Arguments)
 		if err != nil {
-			text = s.Redactor(fold.Source{}).String(err.Error())
+			text = s.Redactor(fold.Source{}).String(withArguments(err.Error()))
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
 	})

@@ -3,7 +3,7 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +12,8 @@ import (
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/app/expand"
 	"github.com/pleat/pleat/internal/app/stash"
+	"github.com/pleat/pleat/internal/rank"
+	"github.com/pleat/pleat/query"
 )
 
 const expandTool = "expand_ref"
@@ -38,9 +40,9 @@ func (s *server) addTools() {
 		"page": {"type": "integer", "description": "next page"},
 		"bytes": {"type": "string", "description": "next page"}}`, []string{"ref"}, s.expand)
 	add(s, "search", "Find which stashed outputs answer a question.", `{
-		"question": {"type": "string"}, "limit": {"type": "integer"}, "budget": {"type": "integer"}}`, []string{"question"}, s.Search)
+		"question": {"type": "string"}, "limit": {"type": "integer"}, "budget": {"type": "integer"}}`, []string{"question"}, s.search)
 	add(s, "diff", "Compare two refs: which failures are new, gone or still there.", `{
-		"old": {"type": "string"}, "new": {"type": "string"}, "budget": {"type": "integer"}, "page": {"type": "integer"}}`, []string{"old", "new"}, s.Diff)
+		"old": {"type": "string"}, "new": {"type": "string"}, "budget": {"type": "integer"}, "page": {"type": "integer"}}`, []string{"old", "new"}, s.diff)
 	add(s, "list_runs", "List recent stashed runs: ref, age, exit status, command.", `{"limit": {"type": "integer"}}`, nil, s.listRuns)
 }
 
@@ -49,20 +51,45 @@ func (s *server) expand(ctx context.Context, r expand.Request) (expand.Reply, er
 	if r.Wait != "" && r.Timeout == "" {
 		r.Timeout = "50s"
 	}
-	return s.Expand(ctx, r)
+	return s.fitting(r.Budget, func(budget query.Tokens) (expand.Reply, error) {
+		r.Budget = budget
+		reply, err := s.Expand(ctx, r)
+		if r.Wait != "" {
+			r.Timeout = "0" // a second try need not wait again
+		}
+		return reply, err
+	})
 }
 
-// nextCall words the request for a next page.
-func nextCall(r expand.Call) string {
-	tool := expandTool
-	if _, isDiff := r.(expand.DiffRequest); isDiff {
-		tool = "diff"
+func (s *server) search(ctx context.Context, r expand.SearchRequest) (expand.Reply, error) {
+	return s.fitting(r.Budget, func(budget query.Tokens) (expand.Reply, error) {
+		r.Budget = budget
+		return s.Search(ctx, r)
+	})
+}
+
+func (s *server) diff(ctx context.Context, r expand.DiffRequest) (expand.Reply, error) {
+	return s.fitting(r.Budget, func(budget query.Tokens) (expand.Reply, error) {
+		r.Budget = budget
+		return s.Diff(ctx, r)
+	})
+}
+
+// fitting lowers the budget until the host will show the reply whole. The host would
+// cut the middle or the end without a word, where a budget names the next page.
+func (s *server) fitting(budget query.Tokens, answer func(query.Tokens) (expand.Reply, error)) (expand.Reply, error) {
+	const tries, margin = 6, 0.9
+	limit := rank.Bytes(s.Host.Bytes).Min(rank.Lines(s.Host.Lines))
+	for range tries {
+		reply, err := answer(budget)
+		size := rank.SizeOf(reply.Render(asTools))
+		if err != nil || size.Fits(limit) {
+			return reply, err
+		}
+		spent := min(cmp.Or(budget, size.Tokens), size.Tokens)
+		budget = max(1, query.Tokens(float64(spent)*margin*size.Share(limit)))
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(r) // strings and numbers always encode
-	return tool + " " + strings.TrimSpace(out.String())
+	return expand.Reply{}, errors.New("the answer is too large for one reply; ask for less of it")
 }
 
 type listRequest struct {

@@ -47,25 +47,34 @@ func (r Reply) AllNotes() []string {
 	return r.Notes
 }
 
-// Render returns all that a reader is shown. Its last line is the request for
-// the next page or for what is new, as word puts it: [Call.Command] for a shell.
-func (r Reply) Render(word func(Call) string) string {
+// A Wording says how a reader makes requests.
+type Wording struct {
+	Call func(Call) string
+	// Hint rewrites a note, which names flags and commands.
+	Hint func(string) string
+}
+
+// AsCommands is the wording for a shell.
+var AsCommands = Wording{Call: Call.Command, Hint: func(note string) string { return note }}
+
+// Render returns all that a reader is shown. Its last line is the request for the next page or for what is new.
+func (r Reply) Render(word Wording) string {
 	var out strings.Builder
 	out.WriteString(r.Text)
 	if r.Text != "" && !strings.HasSuffix(r.Text, "\n") {
 		out.WriteByte('\n')
 	}
 	for _, note := range r.AllNotes() {
-		out.WriteString("[pleat: " + note + "]\n")
+		out.WriteString("[pleat: " + word.Hint(note) + "]\n")
 	}
 	switch next := r.nextPage(); {
 	case next != nil:
-		out.WriteString("[pleat: " + r.More + "; next page:]\n" + word(next) + "\n")
+		out.WriteString("[pleat: " + r.More + "; next page:]\n" + word.Call(next) + "\n")
 	case r.More != "":
-		out.WriteString("[pleat: " + r.More + "; raise --budget to see more]\n")
+		out.WriteString("[pleat: " + r.More + word.Hint("; raise --budget to see more") + "]\n")
 	}
 	if r.New != nil {
-		out.WriteString("[pleat: still running; to read what is new:]\n" + word(*r.New) + "\n")
+		out.WriteString("[pleat: still running; to read what is new:]\n" + word.Call(*r.New) + "\n")
 	}
 	return out.String()
 }

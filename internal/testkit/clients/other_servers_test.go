@@ -26,17 +26,19 @@ func TestClaudeCodeFoldsOtherServersResults(t *testing.T) {
 	u := newUser(t, "@anthropic-ai/claude-code-linux-*/claude")
 	logs := func(arguments string) call { return call{"mcp__ci__log", arguments} }
 	m := u.newModel(anthropicMessages, logs(`{"steps":4000}`), logs(`{"steps":2000,"structured":true}`),
-		logs(`{"steps":60000}`), logs(`{"steps":20000,"rows":true}`), expansion("mcp__pleat__expand_ref"))
+		logs(`{"steps":60000}`), logs(`{"steps":20000,"rows":true}`), expansion("mcp__pleat__expand_ref"),
+		call{"mcp__pleat__expand_ref", `{"ref":"REF","grep":"step","budget":900000}`})
 	u.askClaude(m, `{"permissions": {"allow": ["mcp__ci", "mcp__pleat"]},
 		"hooks": {"PostToolUse": [{"matcher": "mcp__.*", "hooks": [{"type": "command", "command": "pleat hook claude"}]}]}}`)
 
-	_, results := u.seen(m, 5)
+	_, results := u.seen(m, 6)
 	for _, result := range results[:4] {
 		u.expect(result, cause, "expand-ref", "!"+hidden, "!saved to")
 	}
 	u.expect(results[4], "1500:"+hidden)
+	u.expect(results[5], "1600:step 1600 ", "next page", "!saved to") // more than any other host would get
 	u.expect(u.run("pleat", "expand-ref", refIn(results[3]), "--lines", "20000"), "20000:step 20000 of the job")
-	u.expect(u.run("pleat", "gain", "--conversation", "last"), "for 2 extra calls.")
+	u.expect(u.run("pleat", "gain", "--conversation", "last"), "for 3 extra calls.")
 }
 
 func TestMCPServerFindsARefFromClaudeCodesSandbox(t *testing.T) {
