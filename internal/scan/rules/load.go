@@ -106,5 +106,6 @@ func Parse(name string, data []byte) (*Rule, error) {
 		}
 		return nil, fault{line, what}
 	}
+	rule.commands, rule.excepted = rule.Command.calls(), rule.Except.calls()
 	return rule, err
 }

@@ -5,17 +5,16 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"strings"
 	"sync"
 
 	"github.com/pleat/pleat/internal/text/grep"
 )
 
-// A pattern is a regular expression that is compiled only when a line holds a
-// literal that it needs. Most patterns of most rules never are.
+// A pattern is a regular expression that is compiled only when a line has what
+// it needs. Most patterns of most rules never are.
 type pattern struct {
 	source   string
-	needs    func() []string
+	needs    func() *needs
 	compiled func() *regexp.Regexp
 }
 
@@ -23,14 +22,24 @@ func (p *pattern) UnmarshalText(text []byte) error {
 	source := string(text)
 	p.source = source
 	p.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-	p.needs = sync.OnceValue(func() []string {
+	p.needs = sync.OnceValue(func() *needs {
 		tree, err := syntax.Parse(source, syntax.Perl)
 		if err != nil {
-			return nil
+			return &needs{}
 		}
-		return grep.NeededLiterals(tree)
+		return &needs{edgeOf(tree, syntax.OpBeginText), edgeOf(tree, syntax.OpEndText), grep.LiteralsOf(tree)}
 	})
 	return nil
+}
+
+// needs are what every line that a pattern matches has.
+type needs struct {
+	first, last *edge
+	literals    grep.Literals
+}
+
+func (n *needs) metBy(text string, e edges) bool {
+	return (n.first == nil || n.first[e.first]) && (n.last == nil || n.last[e.last]) && n.literals.In(text)
 }
 
 // maxPatternSize bounds the work for each byte of output, which x{1000}{1000} would multiply.
@@ -65,16 +74,6 @@ func sizeOf(tree *syntax.Regexp) int {
 	return size
 }
 
-func (p *pattern) mayMatch(text string) bool {
-	literals := p.needs()
-	for _, literal := range literals {
-		if strings.Contains(text, literal) {
-			return true
-		}
-	}
-	return literals == nil
-}
-
 // patterns is a TOML pattern or a list of them, of which any may match.
 type patterns []pattern
 
@@ -86,8 +85,12 @@ func (ps *patterns) UnmarshalText(text []byte) error {
 func (ps patterns) match(text string) bool { return ps.find(text) != nil }
 
 func (ps patterns) find(text string) *regexp.Regexp {
+	if len(ps) == 0 {
+		return nil
+	}
+	e := edgesOf(text)
 	for i := range ps {
-		if p := &ps[i]; p.mayMatch(text) && p.compiled().MatchString(text) {
+		if p := &ps[i]; p.needs().metBy(text, e) && p.compiled().MatchString(text) {
 			return p.compiled()
 		}
 	}

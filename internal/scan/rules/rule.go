@@ -39,6 +39,9 @@ type Rule struct {
 	Label string     `toml:"label"`
 
 	Examples []Example `toml:"example"`
+
+	// These are Command and Except, parsed.
+	commands, excepted []shell.Call
 }
 
 // An Example is an output, and what a rule must do with it.
@@ -63,13 +66,16 @@ func (s *Strings) UnmarshalText(text []byte) error {
 }
 
 // MatchesCall reports whether the rule names this command.
-func (r *Rule) MatchesCall(call shell.Call) bool { return anyNames(r.Command, call) }
+func (r *Rule) MatchesCall(call shell.Call) bool { return slices.ContainsFunc(r.commands, call.Matches) }
 
 // Excepts reports whether the rule must leave this command alone.
-func (r *Rule) Excepts(call shell.Call) bool { return anyNames(r.Except, call) }
+func (r *Rule) Excepts(call shell.Call) bool { return slices.ContainsFunc(r.excepted, call.Matches) }
 
-func anyNames(commands Strings, call shell.Call) bool {
-	return slices.ContainsFunc(commands, func(words string) bool { return call.Matches(shell.ParsePattern(words)) })
+func (s Strings) calls() (calls []shell.Call) {
+	for _, words := range s {
+		calls = append(calls, shell.ParsePattern(words))
+	}
+	return calls
 }
 
 // sampledLines is how far from each end a tool is looked for. Tools introduce

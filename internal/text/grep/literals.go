@@ -149,13 +149,23 @@ func foldsCase(re *syntax.Regexp) bool {
 	return re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase != 0 || slices.ContainsFunc(re.Sub, foldsCase)
 }
 
-// NeededLiterals returns strings of which every match of re holds one, or nil if it knows none.
-func NeededLiterals(re *syntax.Regexp) []string {
+// Literals are texts without which a pattern cannot match.
+type Literals []clause
+
+// LiteralsOf returns those of re. There may be none.
+func LiteralsOf(re *syntax.Regexp) Literals {
 	if foldsCase(re) {
 		return nil
 	}
-	if clauses := required(re, false); len(clauses) > 0 {
-		return clauses[0]
+	return required(re, false)
+}
+
+// In reports whether text has all that a match needs.
+func (l Literals) In(text string) bool {
+	for _, c := range l {
+		if !c.in(text) {
+			return false
+		}
 	}
-	return nil
+	return true
 }
