@@ -119,9 +119,7 @@ func (j *job) measured(u unit) unit {
 	for _, part := range u.parts {
 		u.kept = append(u.kept, lines.Complement(render.Spans(part.Noise), part.Span)...)
 	}
-	for _, span := range u.kept {
-		u.size = u.size.Plus(j.sizeOf(span, u.role != scan.Asked))
-	}
+	u.size = j.sizeOf(u.kept, u.role != scan.Asked)
 	u.size = u.size.Plus(rank.Marker.Times(float64(max(0, len(u.kept)-len(u.parts)))))
 	if u.limit = j.limits()[u.role]; j.isTerse() && u.parts[0].Name == "source" {
 		usual := j.Options
@@ -131,17 +129,31 @@ func (j *job) measured(u unit) unit {
 	return u
 }
 
-// sizeOf returns what span takes, as it was printed or tidied. A huge one is not worth tidying to find out.
-func (j *job) sizeOf(span lines.Span, tidied bool) rank.Size {
+// sizeOf returns what spans take, as they were printed or tidied. When they are
+// huge, only progress is worth tidying, and tokens are taken to be spread evenly.
+func (j *job) sizeOf(spans []lines.Span, tidied bool) (total rank.Size) {
 	const huge = 1 << 20
-	text := j.doc.Slice(span)
-	untidy := len(text) < huge && (strings.ContainsAny(text, "\r\x1b") || j.doc.TestEvents()) || strings.Count(text, "\r") > 2*span.Len()
-	if tidied && untidy {
-		text = render.Style{}.Spans(j.doc, span)
+	printed := 0
+	for _, span := range spans {
+		printed += len(j.doc.Slice(span))
 	}
-	size := rank.SizeOf(text)
-	size.Lines = span.Len()
-	return size
+	for _, span := range spans {
+		text := j.doc.Slice(span)
+		untidy := printed < huge && (strings.ContainsAny(text, "\r\x1b") || j.doc.TestEvents()) || strings.Count(text, "\r") > 2*span.Len()
+		var size rank.Size
+		switch {
+		case tidied && untidy:
+			size = rank.SizeOf(render.Style{}.Spans(j.doc, span))
+		case printed < huge:
+			size = rank.SizeOf(text)
+		default:
+			size = j.size.Times(float64(len(text)) / float64(j.size.Bytes))
+			size.Bytes = len(text)
+		}
+		size.Lines = span.Len()
+		total = total.Plus(size)
+	}
+	return total
 }
 
 // within plans the largest display that room allows. Causes come first, but leave

@@ -88,12 +88,13 @@ func (f *finder) sameReport(a, b lines.Span) bool {
 	said := func(span lines.Span) (text string) {
 		for n := span.First + 1; n <= span.Last; n++ {
 			if line, _ := f.Line(n); f.tells(lines.One(n)) && f.Kind(n) != kinds.Failed {
-				return lines.Steady(line)
+				return line
 			}
 		}
 		return ""
 	}
-	return said(a) == said(b)
+	first, second := said(a), said(b)
+	return first == second || lines.Steady(first) == lines.Steady(second)
 }
 
 // absorb adds a mention to its test. Of two reports, the one that tells more is the body.

@@ -81,23 +81,48 @@ func passesByShape(text string) bool {
 	if len(text) > longestName {
 		return false
 	}
-	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t[]():", r) })
 	isNoise := func(word string) bool {
 		return lines.IsDigit(word[0]) || word[0] == '<' || lines.Among(word, "ms s sec secs seconds /")
 	}
-	for len(words) > 0 && isNoise(words[len(words)-1]) {
-		words = words[:len(words)-1]
+	// Only the words at the ends count, so the line is not split.
+	rest, last := cutLastWord(text)
+	for last != "" && isNoise(last) {
+		rest, last = cutLastWord(rest)
 	}
-	switch last := len(words) - 1; {
-	case last < 0:
-		return false
-	case last == 0:
-		return len(words[0]) >= 20 && strings.Trim(words[0], ".·sS") == ""
-	case words[last] == "." && words[last-1] == "=", words[0] == "+" && strings.HasPrefix(lines.TrimIndent(text), "[+] "):
+	first, after := cutFirstWord(text[:len(rest)+len(last)])
+	second, _ := cutFirstWord(after)
+	_, beforeLast := cutLastWord(rest)
+	switch {
+	case second == "":
+		return len(first) >= 20 && strings.Trim(first, ".·sS") == ""
+	case last == "." && beforeLast == "=", first == "+" && strings.HasPrefix(lines.TrimIndent(text), "[+] "):
 		return true
-	default:
-		return lines.Among(words[0], verdicts) && words[1] != "=" || lines.Among(strings.TrimLeft(strings.TrimSuffix(words[last], "."), "."), verdicts)
 	}
+	return lines.Among(first, verdicts) && second != "=" || lines.Among(strings.TrimLeft(strings.TrimSuffix(last, "."), "."), verdicts)
+}
+
+var partsWords = [256]bool{' ': true, '\t': true, '[': true, ']': true, '(': true, ')': true, ':': true}
+
+func cutFirstWord(text string) (word, after string) {
+	for text != "" && partsWords[text[0]] {
+		text = text[1:]
+	}
+	end := 0
+	for end < len(text) && !partsWords[text[end]] {
+		end++
+	}
+	return text[:end], text[end:]
+}
+
+func cutLastWord(text string) (before, word string) {
+	for text != "" && partsWords[text[len(text)-1]] {
+		text = text[:len(text)-1]
+	}
+	start := len(text)
+	for start > 0 && !partsWords[text[start-1]] {
+		start--
+	}
+	return text[:start], text[start:]
 }
 
 // idleHeadings returns the titles under which everything passed. A title stands right
