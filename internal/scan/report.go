@@ -132,10 +132,7 @@ func Read(doc *lines.Doc, run Run) *Report {
 		run.Limits = Limits{rank.Unlimited, rank.Unlimited, rank.Unlimited}
 	}
 	r := &Report{Table: kinds.Read(doc), run: run}
-	var found []*Failure
-	for _, s := range r.split() {
-		found = append(found, r.readPart(s, tools.MaxFailures-len(found))...)
-	}
+	found := r.readParts(r.split())
 	slices.SortStableFunc(found, func(a, b *Failure) int { return cmp.Compare(a.Body.First, b.Body.First) })
 	var warnings []*Failure
 	for _, f := range found {
