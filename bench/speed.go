@@ -88,8 +88,10 @@ func (r racer) races() ([]race, error) {
 	empty, gzip := process{argv: []string{r.empty}}, on("gzip", "-1", "-c")
 	literal, pattern := expand(large, "--grep", "panicked"), expand(large, "-i", "--grep", "error.*timeout")
 	literal.prints = "panicked"
+	entered, entryErr := r.throughEntry()
 	return []race{
 		{"wrap -- true", "empty program", process{argv: []string{r.bin, "wrap", "--", "true"}}, empty, 1.6, 101},
+		{"true through the shell entry", "empty program", entered, empty, 1.35, 101},
 		{"wrap of 16 MB, exit 1", "gzip -1", r.folding(large.path), gzip, 1.5, 15},
 		{"wrap of 16 MB, exit 1", "rtk log", r.folding(large.path), on("rtk", "log"), 0, 5},
 		{"--grep panicked", "grep -n", literal, on("grep", "-n", "panicked"), 2.5, 31},
@@ -99,7 +101,7 @@ func (r racer) races() ([]race, error) {
 		{"First --prompt on 400 KB", "empty program", ask(medium, medium.dropIndex), empty, 8, 21},
 		{"A later --prompt", "empty program", ask(medium, nil), empty, 2.5, 51},
 		{"First --prompt on 16 MB", "gzip -1", ask(large, large.dropIndex), gzip, 15, 5},
-	}, errors.Join(largeErr, mediumErr)
+	}, errors.Join(largeErr, mediumErr, entryErr)
 }
 
 func benchSpeed(env *environment) error {

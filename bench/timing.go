@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +20,8 @@ type process struct {
 	before func() error
 	// prints, if set, must be in the output, so that a quick failure cannot pass for speed.
 	prints string
+	// toFile gives it a file for its output, as Claude Code does.
+	toFile bool
 }
 
 func (e *environment) timeOnce(p process) (time.Duration, error) {
@@ -30,9 +34,22 @@ func (e *environment) timeOnce(p process) (time.Duration, error) {
 	// A pipe, because grep stops at its first match when it writes to the null device.
 	var out strings.Builder
 	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = e.environ(p.env...), e.scratch, &out, &out
+	path := filepath.Join(e.scratch, "output")
+	if p.toFile {
+		file, err := os.Create(path)
+		if err != nil {
+			return 0, err
+		}
+		defer func() { _ = file.Close() }()
+		cmd.Stdout, cmd.Stderr = file, file
+	}
 	began := time.Now()
 	err := cmd.Run()
 	took := time.Since(began)
+	if p.toFile {
+		written, _ := os.ReadFile(path)
+		out.Write(written)
+	}
 	if err != nil && !errors.As(err, new(*exec.ExitError)) {
 		return 0, err
 	}
