@@ -90,13 +90,13 @@ func (r racer) races() ([]race, error) {
 	literal.prints = "panicked"
 	entered, entryErr := r.throughEntry()
 	return []race{
-		{"wrap -- true", "empty program", process{argv: []string{r.bin, "wrap", "--", "true"}}, empty, 1.6, 101},
+		{"wrap -- true", "empty program", process{argv: []string{r.bin, "wrap", "--", "true"}}, empty, 1.35, 101},
 		{"true through the shell entry", "empty program", entered, empty, 1.35, 101},
-		{"wrap of 16 MB, exit 1", "gzip -1", r.folding(large.path), gzip, 1.5, 15},
+		{"wrap of 16 MB, exit 1", "gzip -1", r.folding(large.path), gzip, 1.1, 15},
 		{"wrap of 16 MB, exit 1", "rtk log", r.folding(large.path), on("rtk", "log"), 0, 5},
-		{"--grep panicked", "grep -n", literal, on("grep", "-n", "panicked"), 2.5, 31},
+		{"--grep panicked", "grep -n", literal, on("grep", "-n", "panicked"), 2.2, 31},
 		{"--grep panicked", "rg -n", literal, on("rg", "-n", "panicked"), 0, 31},
-		{"-i --grep 'error.*timeout'", "grep -niE", pattern, on("grep", "-niE", "error.*timeout"), 2.5, 31},
+		{"-i --grep 'error.*timeout'", "grep -niE", pattern, on("grep", "-niE", "error.*timeout"), 2.2, 31},
 		{"-i --grep 'error.*timeout'", "rg -ni", pattern, on("rg", "-ni", "error.*timeout"), 0, 31},
 		{"First --prompt on 400 KB", "empty program", ask(medium, medium.dropIndex), empty, 8, 21},
 		{"A later --prompt", "empty program", ask(medium, nil), empty, 2.5, 51},

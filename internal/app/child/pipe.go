@@ -85,6 +85,19 @@ func activity(pipes []*pipe) (reads int64, busy bool) {
 	return reads, busy
 }
 
+// A pace is how long a sink has taken over how much.
+type pace struct {
+	bytes int64
+	took  time.Duration
+}
+
+// isQuick reports whether the sink would soon empty a wide pipe. A kill loses what
+// is in the pipe, so a slow sink, as with many secrets to mask, makes the command wait instead.
+func (p pace) isQuick() bool {
+	const sample, perPipe = 128 << 10, 50 * time.Millisecond
+	return p.bytes >= sample && p.took.Seconds()/float64(p.bytes)*pipeBytes < perPipe.Seconds()
+}
+
 // drain copies until the end of the stream. If a background process holds the
 // pipe open, it takes all that the command left there, however slow the sink
 // is, and then leaves the pipe to a reader that discards the rest.
@@ -93,19 +106,21 @@ func (p *pipe) drain() {
 	defer p.reads.Add(1)
 	defer func() { _ = p.read.Close() }()
 	buffer := make([]byte, 32<<10)
-	widened := false
+	var pace pace
 	for {
 		p.reads.Add(1)
 		n, err := p.read.Read(buffer)
 		p.reads.Add(1)
 		if n > 0 {
 			// Only a reader that has left reaches the command, as it would without pleat.
+			began := time.Now()
 			if _, err := p.sink.Write(buffer[:n]); errors.Is(err, syscall.EPIPE) {
 				return
 			}
+			pace.bytes, pace.took = pace.bytes+int64(n), pace.took+time.Since(began)
 		}
-		if n > len(buffer)/2 && !widened {
-			widened, buffer = true, make([]byte, pipeBytes/2)
+		if len(buffer) < pipeBytes/2 && n > len(buffer)/2 && pace.isQuick() {
+			buffer = make([]byte, pipeBytes/2)
 			widen(p.read)
 		}
 		if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, os.ErrClosed) {
