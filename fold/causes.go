@@ -235,7 +235,7 @@ func (v *causeView) showUnlike(causes []scan.Cause) {
 		case lead.Kind == scan.Error:
 			waiting = append(waiting, cause.Failures[max(1, len(cause.Failures)-1):]) // the last state
 		case lead.Kind == scan.Finding:
-			waiting = append(waiting, unlike(cause, mostFindings, func(f *scan.Failure) string { return f.Text }))
+			waiting = append(waiting, unlike(cause, mostFindings, func(f *scan.Failure) string { return strings.Join(strings.Fields(f.Text), " ") }))
 		default:
 			waiting = append(waiting, unlike(cause, mostTests, func(f *scan.Failure) string {
 				p, _ := v.report.Position(f)

@@ -52,13 +52,40 @@ func stamped(log string) string {
 	return "2026-01-02T03:04:05.1234567Z " + strings.ReplaceAll(strings.TrimSuffix(log, "\n"), "\n", "\n2026-01-02T03:04:05.1234567Z ") + "\n"
 }
 
+// A previewCase is a failed run, and what its preview must and must not show.
+type previewCase struct {
+	output       string
+	want, reject []string
+	// budget, if set, makes lines compete. most replaces the usual limit of the display.
+	budget, most Tokens
+}
+
+// faults returns what is wrong with the preview of c.
+func (c previewCase) faults(t *testing.T) (faults []string) {
+	t.Helper()
+	d := foldText(t, c.output, 1, Options{NoCompact: true, Budget: c.budget})
+	for _, want := range c.want {
+		if !strings.Contains(d.Text, want) {
+			faults = append(faults, fmt.Sprintf("%q is not shown", want))
+		}
+	}
+	for _, reject := range c.reject {
+		if strings.Contains(d.Text, reject) {
+			faults = append(faults, fmt.Sprintf("%q is shown", reject))
+		}
+	}
+	if most := cmp.Or(c.most, failureBudget); d.Label != Folded || d.TokensShown > most {
+		faults = append(faults, fmt.Sprintf("%s in %d tokens, want a fold in %d", d.Label, d.TokensShown, most))
+	}
+	if len(faults) > 0 {
+		faults = append(faults, d.Text)
+	}
+	return faults
+}
+
 func TestPreviewShowsTheCause(t *testing.T) {
 	progress := repeat(3000, "processed item %d of 3000")
-	for name, c := range map[string]struct {
-		output       string
-		want, reject []string
-		most         Tokens
-	}{
+	for name, c := range map[string]previewCase{
 		"error between numbers": {
 			output: repeat(40000, "%d") + "error: no rule for x\n" + repeat(40000, "%d"),
 			want:   []string{"0\n1\n", "error: no rule for x", "line 40001", "39999\n[pleat:"},
@@ -141,22 +168,8 @@ func TestPreviewShowsTheCause(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := foldText(t, c.output, 1, Options{NoCompact: true})
-			for _, want := range c.want {
-				if !strings.Contains(d.Text, want) {
-					t.Errorf("%q is not shown", want)
-				}
-			}
-			for _, reject := range c.reject {
-				if strings.Contains(d.Text, reject) {
-					t.Errorf("%q is shown", reject)
-				}
-			}
-			if most := cmp.Or(c.most, failureBudget); d.Label != Folded || d.TokensShown > most {
-				t.Errorf("%s in %d tokens, want a fold in %d", d.Label, d.TokensShown, most)
-			}
-			if t.Failed() {
-				t.Log(d.Text)
+			for _, fault := range c.faults(t) {
+				t.Error(fault)
 			}
 		})
 	}
@@ -205,5 +218,19 @@ func TestModes(t *testing.T) {
 	}
 	if size[Aggressive] >= size[Task] || size[Task] >= size[Reference] {
 		t.Errorf("sizes are out of order: %v", size)
+	}
+}
+
+func TestOnlyFailuresThatSayTheSameAreToldByTheirPlace(t *testing.T) {
+	failure := func(name string, line int, want string) string {
+		return fmt.Sprintf("   FAIL  %q\n    Expected values to be strictly equal:\n\n        ++%s    (Expected)\n        --2    (Actual)\n\n    at handler (/srv/shop/a.js:%d:3)\n\n", name, want, line)
+	}
+	var output string
+	for i, name := range pairs("%s then %s") {
+		output += failure(name, 10+i, "7")
+	}
+	d := foldText(t, output+failure("rounds half up", 99, "3"), 1, Options{})
+	if strings.Count(d.Text, "++7") != 1 || !strings.Contains(d.Text, `"adds then splits" at /srv/shop/a.js:11`) || !strings.Contains(d.Text, "++3") {
+		t.Errorf("want each pair of values once, and the other places by name:\n%s", d.Text)
 	}
 }

@@ -122,7 +122,7 @@ func (f *finder) testIn(body lines.Span, tests []*Failure) *Failure {
 	trace := f.Doc.Slice(body)
 	for _, test := range tests[:min(len(tests), most)] {
 		function, _, _ := strings.Cut(test.Name, "/")
-		if !strings.Contains(function, " ") && lines.ContainsAny(trace, "."+function+"(", "."+function+".func") {
+		if !strings.Contains(function, " ") && lines.ContainsAny(trace, "."+function+"(", "."+function+".func", ", in "+function+"\n", ", in "+function+"\r") {
 			return test
 		}
 	}

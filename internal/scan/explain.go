@@ -43,12 +43,15 @@ func (r *Report) explain(f *Failure) {
 	if f.Message == 0 {
 		best, introduced := 0, false
 		for _, n := range numbers {
+			if r.Kind(n).IsFrame() {
+				continue
+			}
 			text, _ := r.Line(n)
 			score, isLogged := r.scoreMessage(n, text)
 			if introduced && score > 0 && !introduces(text) {
 				score = max(score, isIntroduced)
 			}
-			if introduced = r.Kind(n) >= kinds.Error && introduces(text) && !strings.HasPrefix(text, "Traceback"); introduced {
+			if introduced = r.Kind(n) >= kinds.Error && introduces(text); introduced {
 				score = min(score, hints)
 			}
 			// A test's log has no mark on its errors, which tend to come last.
@@ -267,7 +270,7 @@ func (r *Report) Core(f *Failure) (units, lesser []lines.Span) {
 	}
 	// The message may compare the values itself.
 	main := min(len(values), mainValues)
-	if _, compared := splitPair(f.Text, 0, 0); compared && !strings.Contains(f.Text, "...") {
+	if _, compared := splitPair(f.Text, 0, 0); compared && !lines.ContainsAny(f.Text, "...", " values to be ") {
 		main = 0
 	}
 	return slices.Concat(units, values[:main], errors[:min(len(errors), mostErrors)], stacks[:min(len(stacks), 2*mostStacks)]),
@@ -332,8 +335,12 @@ func (f *Failure) Summary() string {
 // Saying returns all that explains f but for its name and frames. It is equal for failures that differ only in those.
 func (r *Report) Saying(f *Failure) string {
 	said := []string{f.Text}
-	core, _ := r.Core(f)
-	for _, unit := range core {
+	core, lesser := r.Core(f)
+	values := slices.DeleteFunc(lesser, func(unit lines.Span) bool {
+		text, _ := r.Line(unit.First)
+		return strings.HasPrefix(text, ">") || !isComparison(lines.TrimIndent(strings.TrimPrefix(text, "E ")))
+	})
+	for _, unit := range append(core, values...) {
 		if !unit.Contains(f.Place) && !r.Kind(unit.First).IsFrame() {
 			said = append(said, strings.TrimSpace(r.Doc.Slice(unit)))
 		}

@@ -84,9 +84,9 @@ func firstWord(text string) string {
 // severityOf returns "error" or "warning" if message starts with such a level, and otherwise "".
 func severityOf(message string) string {
 	switch word := strings.ToLower(firstWord(strings.TrimPrefix(strings.TrimPrefix(message, "fatal "), "runtime "))); {
-	case lines.Among(word, "error fatal e"):
+	case lines.Among(word, "error fatal e x ×"):
 		return "error"
-	case lines.Among(word, "warning warn w"):
+	case lines.Among(word, "warning warn w ! ⚠"):
 		return "warning"
 	}
 	return ""
@@ -107,6 +107,9 @@ func ruleOf(message string) string {
 	words := strings.FieldsFunc(message[:min(len(message), 40)], func(r rune) bool { return strings.ContainsRune(" :[]", r) })
 	if at := slices.IndexFunc(words[:min(len(words), 2)], isRuleCode); at >= 0 {
 		return words[at]
+	}
+	if at := strings.Index(message, "): "); at > 0 && strings.Count(message[:at], " ") == 1 && severityOf(message) != "" && len(firstWord(message)) <= len("⚠") {
+		return message[strings.IndexByte(message, ' ')+1 : at+1] // a mark, and plugin(rule)
 	}
 	at := strings.LastIndexByte(message, ' ')
 	last, inColumn := message[at+1:], at > 0 && message[at-1] == ' '
@@ -273,5 +276,5 @@ func isExcerpt(text string) bool {
 		return isCarets(text) || lines.StartsWithAny(text, "|", "│", "= ", "- |") && !strings.HasPrefix(text, "==")
 	}
 	return lines.StartsWithAny(rest, "|", " |", "  |", " │", ": ", " + ", " - ", " ~ ") || rest == ":" ||
-		strings.HasPrefix(rest, " ") && strings.ContainsAny(rest, "=(;{}") && len(text)-len(rest) <= 5
+		strings.HasPrefix(rest, " ") && strings.ContainsAny(rest, "=(;{}") && len(text)-len(rest) <= 5 && !lines.StartsWithAny(rest, " !=", " ==")
 }

@@ -17,7 +17,7 @@ var footers = sync.OnceValue(func() (p struct{ countFirst, countLast, passed, to
 	p.countFirst = regexp.MustCompile(`(?i)\b(\d+) +` + things + failed + `\b`)
 	p.countLast = regexp.MustCompile(`(?i)\b` + failed + `(?: tests)?[:=\s]+(\d+)\b`)
 	p.passed = regexp.MustCompile(`(?i)\b\d+ +` + things + `(?:passed|passing|pass|success(?:es|ful)?|ok)\b|\b(?:passed|passing|pass|ok)[:=\s]+\d+(?:[,;)\s]*$|[,;]|\s+\w+[:=\s]+\d)|` +
-		`\bran \d+ (?:of \d+ )?(?:tests?|specs?)\b|\b\d+ (?:tests|runs|examples|specs), \d+|\b(?:tests(?: run)?|total)[:=] *\d+|\ball (?:\d+ )?tests (?:passed|successful)|^OK(?: \(\d+ tests?.*)?$`)
+		`\bpassed +\] \d+ test|\bran \d+ (?:of \d+ )?(?:tests?|specs?)\b|\b\d+ (?:tests|runs|examples|specs), \d+|\b(?:tests(?: run)?|total)[:=] *\d+|\ball (?:\d+ )?tests (?:passed|successful)|^OK(?: \(\d+ tests?.*)?$`)
 	p.total = regexp.MustCompile(`(?i)\b(\d+) +(?:passed|passing|pass|failed|failing|fail|errors?|examples?|runs|tests?\b[^,]*(?: in |$))|\b(?:tests(?: run)?|pass|fail)[:= ]+(\d+)|\bout of (\d+)`)
 	return p
 })

@@ -42,7 +42,7 @@ var decorations = sync.OnceValue(func() (p struct{ before, after, failed *regexp
 	)
 	p.before = regexp.MustCompile(`^(?:(?:[✕✗✘×✖❌●]\x{fe0f}?(?: +\d+ +\[\w+\] ›)?|not ok(?: \d+)?|\[[ \w%./-]{0,14}\]:?|\(fail\)|[-=*_>#]+|` + verdict +
 		`|TRY \d+|\(? *\d+/\d+\)?|Test +#\d+:|\d+ -|rspec \S+ #)(?:\s+|$))+`)
-	p.after = regexp.MustCompile(`(?:\s*(?:\.{2,}|\*{3}(?:Failed|Timeout|Exception:? \w*|Not Run)?|<<<|[=─_*]{3,})|\s+(?:-+|[(\[]? *` + verdict + `(?: - \d+)? *[)\]]?|` +
+	p.after = regexp.MustCompile(`(?:\s*(?:\.{2,}|\*{3}(?:Failed|Timeout|Exception:? \w*|Not Run)?|<<<|[=─_*]{3,})|\s+(?:-+|[(\[|]? *` + verdict + `(?: - \d+)? *[)\]|]?|` +
 		duration + `|\[ *\d+(?:%|/\d+)\]|\(retry #\d+\)|exit status \d+)|(?:\.{2,}|:)\s*` + verdict + `)+$`)
 	p.failed = regexp.MustCompile(`^Failed test '(.+)'$|^(?:Failed|\[-\]) (.+) ` + duration + `(?: \(.*\))?$|^(?:Test Case )?'?(.+?)'? failed ` + duration + `$`)
 	return p
@@ -79,9 +79,38 @@ func (f *finder) mentionAt(n int) (*mention, bool) {
 	if p, ok := kinds.PositionIn(name); ok && p.Start == 0 && strings.Trim(name[p.End:], ": ") == "" {
 		return nil, false // the position of an assertion, under the test's name
 	}
-	m.name, m.titled = name, strings.HasPrefix(text, "●")
+	m.name, m.titled = name, strings.HasPrefix(text, "●") || f.opensRuledEntry(n)
+	if heading, ok := f.tapHeading(n); ok {
+		if m.name = strings.TrimPrefix(f.Doc.Text(heading), "# ") + " › " + name; heading == n-1 {
+			m.First, m.body.First = heading, heading
+		}
+	}
 	m.style = strings.Map(dropDigits, before) + "|" + fmt.Sprint(strings.Contains(after, "FAIL") || strings.Contains(after, "ERROR"))
 	return m, len(nameWords(name)) > 0 && !lines.EndsWithAny(text, " output", " output:")
+}
+
+// opensRuledEntry reports whether line n heads a few lines that stand between two like rules.
+func (f *finder) opensRuledEntry(n int) bool {
+	const longest = 3
+	rule := f.Doc.Text(n - 1)
+	for at := n + 2; at <= n+1+longest && isRule(rule) && !isRule(f.Doc.Text(n+1)); at++ {
+		if f.Doc.Text(at) == rule {
+			return true
+		}
+	}
+	return false
+}
+
+// tapHeading returns the comment that names the test of a failed assertion, for runners whose TAP has a line for each assertion.
+func (f *finder) tapHeading(n int) (heading int, ok bool) {
+	if next, _ := f.Line(n + 1); next != "---" || !strings.HasPrefix(f.Doc.Text(n), "not ok ") {
+		return 0, false
+	}
+	for heading = n - 1; strings.HasPrefix(f.Doc.Text(heading), "ok "); {
+		heading--
+	}
+	text := f.Doc.Text(heading)
+	return heading, strings.HasPrefix(text, "# ") && !lines.StartsWithAny(text, "#  ", "# Subtest") && f.isFree(heading)
 }
 
 func dropDigits(r rune) rune {

@@ -3,6 +3,7 @@ package scan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pleat/pleat/internal/scan/formats"
 	"github.com/pleat/pleat/internal/scan/kinds"
@@ -52,7 +53,9 @@ func (r *Report) readPart(s segment, room int) []*Failure {
 	}
 
 	var passing []render.Omission
-	if !part.Quotes && !tool.Runner && !tool.Own && part.Describe == nil {
+	// A runner may borrow another's footer, and so its profile, but print results in its own way.
+	knowsResults := tool.Runner && slices.ContainsFunc(known, func(o render.Omission) bool { return strings.Contains(o.Kind, "passing") })
+	if !part.Quotes && !knowsResults && !tool.Own && part.Describe == nil {
 		passing = render.Without(f.passingLines(), render.Spans(known))
 	}
 	shaped := slices.Concat(passing, render.Without(f.outsideFailures(shift(view.Doc, format.Omitted)), render.Spans(slices.Concat(known, passing))))

@@ -148,6 +148,8 @@ func (f *finder) idleHeadings(passing []int, isPassing func(n int) bool) (headin
 		_, next := f.Line(after)
 		allPassed := f.Kind(after) == kinds.Blank || next <= indent && inner > indent
 		switch {
+		case strings.HasPrefix(text, "# ") && (allPassed || strings.HasPrefix(f.Doc.Text(after), "# ")) && !strings.HasPrefix(f.Doc.Text(n-1), "#"):
+			byLayout[layout{indent, "#"}] = append(byLayout[layout{indent, "#"}], n)
 		case !allPassed:
 		case indent > 0 && inner > indent:
 			byLayout[layout{indent, ""}] = append(byLayout[layout{indent, ""}], n)

@@ -25,8 +25,6 @@ type anchor struct {
 
 func weightOf(kind kinds.Kind) float64 {
 	switch kind {
-	case kinds.Trouble:
-		return rank.TroubleLine.Value
 	case kinds.Error, kinds.Failed:
 		return 1
 	case kinds.Summary:
@@ -34,7 +32,7 @@ func weightOf(kind kinds.Kind) float64 {
 	case kinds.Exit:
 		return 0.85
 	}
-	return rank.DetailLine.Value
+	return rank.TroubleLine.Value
 }
 
 const (
@@ -86,14 +84,10 @@ func (g gatherer) candidates() []int {
 	var found []int
 	for n := 1; n <= g.Doc.Len(); n++ {
 		kind := g.Kind(n)
-		if kind < kinds.Frame {
+		if kind < kinds.Trouble {
 			continue
 		}
-		most := maxCandidates
-		if kind < kinds.Trouble {
-			most /= 8 // these seldom outrank an error, which brings its own
-		}
-		if seen[kind]++; seen[kind] <= most || seen[kind] > total[kind]-most {
+		if seen[kind]++; seen[kind] <= maxCandidates || seen[kind] > total[kind]-maxCandidates {
 			found = append(found, n)
 		}
 	}

@@ -40,8 +40,8 @@ func Of(r *scan.Report) []Clue {
 		}
 	}
 	causes := slices.DeleteFunc(slices.Clone(r.Causes), func(c scan.Cause) bool { return !c.IsStructured() })
-	for i, cause := range causes[:min(len(causes), mostCauses)] {
-		lead, score := cause.Failures[0], 1.1/(1+rank.LaterCause.Value*float64(i))
+	for _, cause := range causes[:min(len(causes), mostCauses)] {
+		lead, score := cause.Failures[0], weightOf(kinds.Summary)
 		addAll(append(r.Least(lead), lead.Fullest), score)
 		core, lesser := r.Core(lead)
 		for j, unit := range append(core, lesser...) {
@@ -78,11 +78,7 @@ func Beside(r *scan.Report, omitted func(n int) bool) []Clue {
 	anchors := g.anchors()
 	structured := slices.ContainsFunc(r.Causes, scan.Cause.IsStructured)
 	causeKnown := structured || slices.ContainsFunc(anchors, func(a anchor) bool { return a.inFailedStep && (a.kind == kinds.Error || a.kind == kinds.Failed) })
-	explained := 0
 	for _, a := range anchors {
-		if !causeKnown && a.kind < kinds.Error {
-			a.score *= rank.OnlyHint.Value
-		}
 		if structured && a.kind < kinds.Summary {
 			a.score *= rank.BesideFailures.Value
 		}
@@ -91,10 +87,8 @@ func Beside(r *scan.Report, omitted func(n int) bool) []Clue {
 			score = max(score, Worthwhile+score/4) // however like the others, it beats an empty space
 		}
 		g.add(Clue{Line: a.line, Score: score})
-		if score = a.score / (1 + rank.LaterContext.Value*float64(min(explained, 12))); a.kind < kinds.Summary && (a.kind >= kinds.Trouble || !causeKnown) {
-			if explained++; score >= Worthwhile {
-				g.addBlock(a.line, score)
-			}
+		if a.score >= Worthwhile && a.kind < kinds.Summary {
+			g.addBlock(a.line, a.score)
 		}
 	}
 	const lastSteps = 3
@@ -163,25 +157,20 @@ func (g gatherer) walk(anchor, direction int, visit func(n int, weight float64))
 		isDiffLine := direction > 0 && lines.StartsWithAny(lines.TrimIndent(text), "- ", "+ ", "-\t", "+\t")
 		switch {
 		case kind == kinds.Frame || kind == kinds.LibraryFrame && frames < 3 && distance <= 3:
-			visit(n, math.Max(reach, 0.8)*math.Pow(rank.FrameDecay.Value, float64(frames)))
+			visit(n, math.Max(reach, 0.8))
 			frames++
 		case kind == kinds.LibraryFrame, reach < tooFar: // a frame may yet follow
 		case kind >= kinds.Detail || isDiffLine:
 			visit(n, math.Max(reach, 0.7))
 			reach *= 0.96
 		case lines.Indent(text) > indent && frames == 0:
-			visit(n, reach*g.rarity(text))
+			visit(n, reach)
 			reach *= 0.93
 		default:
 			reach *= rank.PlainDecay.Value
-			visit(n, reach*g.rarity(text))
+			visit(n, reach)
 		}
 	}
-}
-
-// rarity discounts a line by how often its wording recurs.
-func (g gatherer) rarity(text string) float64 {
-	return max(0.55, 1-rank.CommonWording.Value*math.Log2(float64(g.Repeats(lines.TemplateOf(text)))))
 }
 
 // addStep adds a failed step's command and the last things that it said, which
@@ -192,19 +181,15 @@ func (g gatherer) addStep(s kinds.Step, explained bool) {
 	if explained {
 		decay = rank.ExplainedEnd.Value
 	}
-	seen := map[lines.Template]int{}
 	for n := s.Output.Last; n >= max(s.Output.First, s.Output.Last-reach) && score > 0.25; n-- {
 		if kind := g.Kind(n); kind.IsRoutine() || kind == kinds.LibraryFrame {
 			continue
 		}
-		text := g.Doc.Text(n)
-		template := lines.TemplateOf(text)
-		weight := g.rarity(text) * math.Pow(rank.RepeatedEnd.Value, float64(seen[template]))
+		weight := 1.0
 		if g.Kind(n) == kinds.Warning {
 			weight *= 0.6
 		}
 		g.add(Clue{Line: n, Score: score * weight})
-		seen[template]++
 		score *= decay
 	}
 	for n := range g.CommandOf(s) {

@@ -100,7 +100,7 @@ var (
 	failedOpenings = newOpenings("--- FAIL", "not ok ", "✕ ", "✗ ", "✘ ", "× ", "✖ ", "❌", "(fail) ", "[  FAILED  ]", "[  ERROR   ]", "rspec ./")
 	passOpenings   = newOpenings("ok ", "ok\t", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME",
 		"PASS ", "✓", "✔", "√ ", "○ ", "↓ ", "(pass) ", "[ RUN ", "[       OK ]", "# Subtest: ")
-	frameOpenings = newOpenings("at ", "by 0x", `File "`, "from /", "--> ", "❯ ")
+	frameOpenings = newOpenings(append([]string{"at ", "by 0x", `File "`, "from /", "❯ "}, arrows...)...)
 	errorOpenings = newOpenings("E   ", "Caused by", "WARNING: DATA RACE", "Segmentation fault", "Undefined symbols",
 		"npm error ", "E: ", "e: ", "* What went wrong")
 	detailOpenings  = newOpenings("left:", "right:", "Diff in ", "assert ", ">  ", "____")
@@ -110,12 +110,15 @@ var (
 // byOpening recognises the lines that tools mark by how they start or end.
 func byOpening(body string) Kind {
 	switch {
+	case body[0] == '[' && strings.HasPrefix(body, "[  ERROR   ] --- "): // a message, where a test's name would be
+		return Error
 	case failedOpenings.open(body):
 		if lines.ContainsAny(body, "# TODO", "# SKIP") {
 			return Pass
 		}
 		return Failed
-	case strings.HasSuffix(body, "<<< ERROR!"), lines.IsDigit(body[0]) && lines.ContainsAny(body, ".***Exception", ".***Timeout"),
+	case strings.HasSuffix(body, "<<< ERROR!"), strings.HasSuffix(body, " [ERROR]") && strings.Contains(body, " ... "),
+		lines.IsDigit(body[0]) && lines.ContainsAny(body, ".***Exception", ".***Timeout"),
 		strings.HasPrefix(body, "● ") && !lines.StartsWithAny(body, "● Console"):
 		return Failed
 	case passOpenings.open(body) && !lines.StartsWithAny(body, "ok := ", "ok = "),

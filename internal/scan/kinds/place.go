@@ -38,7 +38,10 @@ func (t *Table) Place(n int) int {
 	return 0
 }
 
-func isArrow(text string) bool { return strings.HasPrefix(lines.TrimIndent(text), "--> ") }
+// arrows open the position under a diagnostic's message, as rustc prints it or at the corner of a drawn box.
+var arrows = []string{"--> ", ",-[", "╭─[", "╭─ ", "┌─ "}
+
+func isArrow(text string) bool { return lines.StartsWithAny(lines.TrimIndent(text), arrows...) }
 
 // IsRow matches an indented line that starts with a position but no file: "  12:5  error".
 func IsRow(text string) bool {

@@ -118,6 +118,10 @@ func (t *Table) joinFrame(n int, previous, text string) {
 		}
 	case kind == Detail && above == Plain && isUnderline(lines.TrimIndent(text)):
 		t.kinds[n-1] = Detail
+	case kind.IsFrame() && above >= Plain && isArrow(text) && lines.StartsWithAny(lines.TrimIndent(previous), "x ", "× "):
+		t.kinds[n-1] = Error
+	case kind.IsFrame() && above >= Plain && isArrow(text) && lines.StartsWithAny(lines.TrimIndent(previous), "! ", "⚠ "):
+		t.kinds[n-1] = Warning
 	case kind.IsFrame() && above >= Plain && above < Error && !above.IsFrame():
 		body := lines.TrimIndent(previous)
 		numbered := lines.IsDigit(body[0]) && strings.HasPrefix(lines.TrimDigits(body), ": ")
