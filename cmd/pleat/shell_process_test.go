@@ -199,6 +199,27 @@ func TestClaudeCodesOtherLinesAreLeftAlone(t *testing.T) {
 	c.expectJob(effect{status: hook.ProcessState.ExitCode(), output: string(out)}, false)
 }
 
+func TestShellEntryShowsARerunOnlyToWhoSawTheFirstRun(t *testing.T) {
+	t.Parallel()
+	c := newCaller(t, "claude", "bash")
+	c.env = append(c.env, "CLAUDE_CODE_SESSION_ID=s1", "PLEAT_SESSION=shared-with-subagents")
+	const tests = `seq -f '--- PASS: TestOther%g (0.00s)' 2000; printf -- '--- FAIL: TestTotal (0.00s)\n    cart_test.go:12: total is 4\n'
+seq -f '        item %g of the cart, with its price and its weight' 3; printf 'FAIL\nFAIL\tshop/cart\t0.01s\n'; exit 1`
+	for _, step := range []struct {
+		event      string
+		secondFull bool
+	}{{"", true}, {"SessionStart", false}, {"PreCompact", false}, {"SubagentStart", true}, {"SubagentStop", false}} {
+		hook := c.command("hook", "claude")
+		hook.Stdin = strings.NewReader(`{"hook_event_name":"` + step.event + `","session_id":"s1","agent_id":"a1"}`)
+		c.check(hook.Run())
+		for i, wantFull := range []bool{true, step.secondFull} {
+			if e := c.run(c.call(tests, true)); strings.Contains(e.output, "item 2 of") != wantFull {
+				t.Errorf("run %d after %q: got %s", i+1, step.event, e.output)
+			}
+		}
+	}
+}
+
 func TestShellEntryPassesOnAnImage(t *testing.T) {
 	t.Parallel()
 	c := newCaller(t, "claude", "bash")

@@ -23,6 +23,7 @@ import (
 	"github.com/pleat/pleat/internal/agent/host"
 	"github.com/pleat/pleat/internal/agent/own"
 	"github.com/pleat/pleat/internal/app/child"
+	"github.com/pleat/pleat/internal/app/dedup"
 	"github.com/pleat/pleat/internal/app/pipeline"
 	"github.com/pleat/pleat/internal/app/runner"
 	"github.com/pleat/pleat/internal/shell"
@@ -65,6 +66,7 @@ func route(agent string, argv []string, newRunner func() *runner.Runner) (outcom
 	r := newRunner()
 	// Every agent shows the two streams as one. Joining them here keeps their order.
 	r.Host, r.Stderr = limits, r.Stdout
+	r.Reader = readerOf(agent, r.Pipeline)
 	command := runner.Command{Argv: argv, Typed: shell.Plain(typed), Review: func(requests []pipeline.Request) {
 		if holdsDisplay(requests[0], share, limits) {
 			r.Settings.FoldOff = true
@@ -97,6 +99,20 @@ func recognise(agent string, argv []string) (typed string, limits host.Host, ok 
 		return line, host.OpenCode, plainCall
 	}
 	return "", host.Unknown, false
+}
+
+// readerOf returns who will read the display, as far as the entry can know.
+func readerOf(agent string, p *pipeline.Pipeline) dedup.Reader {
+	switch agent {
+	case "claude":
+		if conversation := os.Getenv(host.ClaudeSession); p.Memory.Alone(conversation) {
+			return dedup.AtEntry(conversation)
+		}
+		return dedup.Reader{}
+	case "opencode":
+		return dedup.AtEntry(os.Getenv(host.OpenCodeSession))
+	}
+	return p.Reader
 }
 
 func isFile(f *os.File) bool {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/internal/app/dedup"
 	"github.com/pleat/pleat/internal/app/pipeline"
 )
 
@@ -77,6 +78,15 @@ func Answer(p *pipeline.Pipeline, args []string, input io.Reader) (answer []byte
 	switch e.Name {
 	case "PreCompact", "PostCompact", "PreCompress", "preCompact", "SessionStart":
 		h.forget()
+		if e.Name == "SessionStart" && slices.Contains(args, "claude") {
+			h.Memory.Watch(e.Session)
+		}
+		return answer
+	case "SubagentStart":
+		h.Memory.SubagentStarted(e.Session, e.Agent)
+		return answer
+	case "SubagentStop":
+		h.Memory.SubagentStopped(e.Session, e.Agent)
 		return answer
 	}
 	var r *reply
@@ -106,6 +116,7 @@ type handler struct {
 // forget also covers PLEAT_SESSION, under which pleat wrap remembers.
 func (h handler) forget() {
 	h.Memory.Forget(h.Session)
+	h.Memory.Forget(dedup.AtEntry(h.Session).Conversation)
 	h.Memory.Forget(h.Settings.Session)
 }
 

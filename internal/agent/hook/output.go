@@ -79,6 +79,12 @@ func (h handler) show(o output) (string, change) {
 
 // display is show for an output of which the source is known.
 func (h handler) display(o output, source fold.Source) (string, change) {
+	if ref, folded := own.CompleteRef(o.text); folded && !o.cut && o.file == "" && o.exit != nil && h.Reader.Conversation != "" {
+		if text := h.Repeat(pipeline.Request{Source: source, Stream: o.stream, Dir: h.Dir}, o.text, ref); text != o.text {
+			return text, displayed
+		}
+		return h.maskShown(o, source)
+	}
 	// What the host has cut is short already, and the host's own note says what is missing.
 	if o.cut || own.EndsInBanner(o.text) || h.LeavesAlone(source.Command) {
 		return h.mask(o, source)
@@ -105,6 +111,11 @@ func (h handler) display(o output, source fold.Source) (string, change) {
 // writing the mask back as if it were the value.
 func (h handler) mask(o output, source fold.Source) (string, change) {
 	h.noteUnseen(o.stream)
+	return h.maskShown(o, source)
+}
+
+// maskShown is mask for a run that deduplication knows of already.
+func (h handler) maskShown(o output, source fold.Source) (string, change) {
 	data, values := h.Redactor(source).Bytes([]byte(o.text))
 	if string(data) == o.text {
 		return o.text, untouched

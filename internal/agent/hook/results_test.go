@@ -81,6 +81,16 @@ func TestCopilotKeepsItsStatusLine(t *testing.T) {
 	}
 }
 
+func TestADisplayOfTheShellEntryIsDeduplicated(t *testing.T) {
+	h := newHost(t)
+	for notes, repeats := range map[string]bool{"; complete output": true, "; 1 value masked; complete output": false, "; stopped; what was kept": false} {
+		event := bash("./job", fields{"stdout": steps(40) + "[pleat:log 9 of 10 tokens folded" + notes + ": pleat expand-ref 7c1e09b4d2aa]"})
+		if first, second := h.send("claude", event), h.send("claude", event); first != "" || strings.Contains(second, "§ref:7c1e09b4d2aa§") != repeats {
+			t.Errorf("%s: got %q, then %q", notes, first, second)
+		}
+	}
+}
+
 func TestOpenCodeIsToldTheStatusOfAFoldedFailure(t *testing.T) {
 	h := newHost(t)
 	send := func(command, output string, exit int) string {

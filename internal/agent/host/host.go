@@ -68,9 +68,15 @@ func TempDirs() (dirs []string) {
 	return dirs
 }
 
+// These variables name a command's conversation. pleat's plugin sets the second.
+const (
+	ClaudeSession   = "CLAUDE_CODE_SESSION_ID"
+	OpenCodeSession = "PLEAT_OPENCODE_SESSION"
+)
+
 // Conversation returns the agent's name for the conversation that ran this process, if it tells its commands.
 func Conversation() string {
-	return cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_THREAD_ID"), os.Getenv("COPILOT_AGENT_SESSION_ID"))
+	return cmp.Or(os.Getenv(ClaudeSession), os.Getenv(OpenCodeSession), os.Getenv("CODEX_THREAD_ID"), os.Getenv("COPILOT_AGENT_SESSION_ID"))
 }
 
 // OrUsual returns h or, if that is unknown, the smallest of the usual limits.

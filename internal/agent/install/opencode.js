@@ -15,6 +15,10 @@ const hook = (cwd, event) =>
     .catch(() => undefined)
 
 export const Pleat = async ({ directory }) => ({
+  "shell.env": async (input, output) => {
+    // Only a tool call's output is read by the model.
+    output.env.PLEAT_OPENCODE_SESSION = (input.callID && input.sessionID) || ""
+  },
   "tool.execute.after": async (input, output) => {
     if (input.tool !== "bash" || typeof output?.output !== "string") return
     const { exit, truncated, outputPath } = output.metadata ?? {}

@@ -81,6 +81,8 @@ func (t Target) claudeParts(options Options, instructions string) []entry {
 		{t.hook("settings.json", "PostToolUseFailure", "Bash"), true},
 		{t.hook("settings.json", "SessionStart", ""), true},
 		{t.hook("settings.json", "PreCompact", ""), true},
+		{t.hook("settings.json", "SubagentStart", ""), t.routes(options)},
+		{t.hook("settings.json", "SubagentStop", ""), t.routes(options)},
 		{t.hook("settings.json", "PreToolUse", "Bash"), options.Rewrite},
 		{t.server(servers, "stdio"), true},
 		{filePart{t.inDir("rules", "pleat.md"), markdownHead + instructions}, true},

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/internal/shell"
 )
 
@@ -56,6 +57,19 @@ func printsOwnOutput(words []string) bool {
 var namesPleat = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\bpleat(\.exe)?['"]?\s+(wrap|read|expand-ref|search|diff|capture|output)\b`)
 })
+
+// CompleteRef returns the ref of a display that ends in its only banner, and hides nothing but folded lines.
+func CompleteRef(text string) (ref cas.Ref, found bool) {
+	text = strings.TrimSuffix(text, "\n")
+	banner := text[strings.LastIndexByte(text, '\n')+1:]
+	_, rest, found := strings.Cut(banner, "; complete output: pleat expand-ref ")
+	if !found || !strings.HasPrefix(banner, "[pleat:") || strings.Count(text, "[pleat:") > 1 || strings.Contains(banner, "masked") {
+		return ref, false
+	}
+	word, _, _ := strings.Cut(strings.TrimSuffix(rest, "]"), " ")
+	ref, err := cas.ParseRef(word)
+	return ref, err == nil
+}
 
 // EndsInBanner recognises pleat behind a script or an alias,
 // which may have added a few lines of its own.

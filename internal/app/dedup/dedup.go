@@ -24,6 +24,8 @@ type Reader struct {
 	// Call is the tool call being answered, if known. When pleat is installed
 	// twice, the second hook must not take the first one's display for an earlier one.
 	Call string
+	// RerunsOnly rules out pointers to an earlier display.
+	RerunsOnly bool
 }
 
 // A Memory holds the conversations of one stash.

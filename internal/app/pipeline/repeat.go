@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/internal/app/dedup"
 	"github.com/pleat/pleat/internal/app/stash"
@@ -68,7 +69,7 @@ func (p *Pipeline) deduplicate(r Request, result Result, since time.Time) Result
 	}
 	sighting := p.sighting(r)
 	sighting.Display, sighting.Failed = result.Text, p.failedRun(r, result, since)
-	whole := repeatable(r, result)
+	whole := repeatable(r, result) && !p.Reader.RerunsOnly
 	if whole {
 		if repeat, found := p.Memory.Recall(sighting); found && !showsFailure(r.Source, result.Text) {
 			if pointer, ok := p.pointer(r, result, repeat); ok {
@@ -78,6 +79,18 @@ func (p *Pipeline) deduplicate(r Request, result Result, since time.Time) Result
 	}
 	p.Memory.Remember(sighting, whole)
 	return result
+}
+
+// Repeat is deduplication alone, for a display that the shell entry has made of the output under ref.
+func (p *Pipeline) Repeat(r Request, display string, ref cas.Ref) string {
+	size := tokens.Estimate(display)
+	result := p.deduplicate(r, Result{Display: fold.Display{
+		Text: display, Label: fold.Passthrough, Ref: ref, Bytes: len(display), Lines: strings.Count(display, "\n"), TokensIn: size, TokensShown: size,
+	}}, time.Time{})
+	if result.Label == Deduplicated {
+		p.book(r, result)
+	}
+	return result.Text
 }
 
 // repeatable rules out, besides small and failing runs, those in which a change

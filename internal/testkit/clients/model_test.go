@@ -32,6 +32,8 @@ type model struct {
 	mutex   sync.Mutex
 	request string
 	results []string
+	// history has every result in the order of arrival, those of subagents too.
+	history []string
 }
 
 func (u *user) newModel(d dialect, calls ...call) *model {
@@ -60,6 +62,7 @@ func (u *user) newModel(d dialect, calls ...call) *model {
 				}
 				m.results = append(m.results, fmt.Sprint(value))
 			}
+			m.history = append(m.history, m.results[max(0, len(m.results)-1):]...)
 			if len(m.results) < len(calls) {
 				next = calls[len(m.results)]
 				next.arguments = strings.ReplaceAll(next.arguments, "REF", refIn(strings.Join(m.results, "\n")))
