@@ -41,7 +41,7 @@ func (t Target) parts(options Options) []entry {
 	case OpenCode:
 		parts = t.openCodeParts(instructions)
 	case Copilot:
-		parts = t.copilotParts(options, instructions+"pleat's MCP tool `expand_ref` takes the same, and needs no approval.\n")
+		parts = t.copilotParts(options, instructions+"pleat's MCP tool `expand_ref` takes the same, and runs without asking the user.\n")
 	case Pi: // it has no MCP, and a new AGENTS.md would hide a CLAUDE.md
 		parts = []entry{{blockPart{t.inDir("APPEND_SYSTEM.md"), t.Agent, instructions}, true}}
 	}

@@ -134,7 +134,7 @@ func TestCopilotCLI(t *testing.T) {
 	s.env = append(s.env, "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true", "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP=true")
 
 	request, results := s.work(5)
-	s.expect(request, plainInstructions, "needs no approval")
+	s.expect(request, plainInstructions, "without asking the user")
 	s.expect(results[2], cause, "still running", "expand-ref", "!complete output", "!"+hidden)
 	s.expect(results[3], "1500:"+hidden)
 }
