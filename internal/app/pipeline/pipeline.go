@@ -98,7 +98,13 @@ func (p *Pipeline) Show(r Request) Result {
 	options := p.options(r)
 	var since time.Time
 	r.Source.Previous, since = p.previous(r)
-	result.Display = fold.Fold(r.Original, r.Source, keep, options)
+	if r.Relayed {
+		// Shown whole, it is what the host would show anyway, and needs no ref and no word of doubt.
+		result.Display = fold.Fold(r.Original, r.Source, nil, options)
+	}
+	if !r.Relayed || result.Label == fold.Fallback {
+		result.Display = fold.Fold(r.Original, r.Source, keep, options)
+	}
 	if changed := result.Label != fold.Passthrough || result.Masked > 0; changed && r.ChangedBytes > 0 && len(result.Text) > r.ChangedBytes {
 		options.MaxBytes = r.ChangedBytes
 		result.Display = fold.Fold(r.Original, r.Source, keep, options)
