@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"hash/maphash"
 	"math"
 	"slices"
@@ -80,11 +81,19 @@ func survey(doc *lines.Doc) table {
 // maxIdentifierBytes cuts a run of letters only where it alone would overflow maxWords.
 const maxIdentifierBytes = 4 * maxWords
 
+// scoreFailures reads the text alone. Many runs and projects may share a stored
+// index, so it must not depend on a command, an exit status or a folder's rules.
 func scoreFailures(doc *lines.Doc) table {
 	report := scan.Read(doc, scan.Run{})
 	t := table{kinds: make([]kinds.Kind, doc.Len()+1)}
 	for n := range t.kinds {
 		t.kinds[n] = report.Kind(n)
+	}
+	// A failure in data, such as a record with "level":50, need not look like one.
+	for _, f := range report.Failures {
+		if n := cmp.Or(f.Message, f.Title.First); f.InData && n > 0 {
+			t.kinds[n] = max(t.kinds[n], kinds.Error)
+		}
 	}
 	t.clues = clues.Of(report)
 	t.clues = t.clues[:min(len(t.clues), maxClues)]
