@@ -35,6 +35,7 @@ type table struct {
 	kinds     []kinds.Kind // by line, from 1
 	lengths   []uint8      // in words, by template
 	clues     []clues.Clue // best first
+	bodies    []Span       // of the failures, in order
 }
 
 const (
@@ -89,8 +90,9 @@ func scoreFailures(doc *lines.Doc) table {
 	for n := range t.kinds {
 		t.kinds[n] = report.Kind(n)
 	}
-	// A failure in data, such as a record with "level":50, need not look like one.
 	for _, f := range report.Failures {
+		t.bodies = append(t.bodies, f.Body)
+		// A failure in data, such as a record with "level":50, need not look like one.
 		if n := cmp.Or(f.Message, f.Title.First); f.InData && n > 0 {
 			t.kinds[n] = max(t.kinds[n], kinds.Error)
 		}
@@ -101,7 +103,7 @@ func scoreFailures(doc *lines.Doc) table {
 }
 
 func (t *table) setFailures(from table) {
-	t.kinds, t.clues = from.kinds, from.clues
+	t.kinds, t.clues, t.bodies = from.kinds, from.clues, from.bodies
 	t.failed = slices.ContainsFunc(t.kinds, kinds.Kind.IsFailure)
 }
 

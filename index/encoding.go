@@ -61,6 +61,11 @@ func (t table) encode(sums []checksum) []byte {
 			e.number(uint64(clue.Line))
 			e.number(math.Float64bits(clue.Score))
 		}
+		e.number(uint64(len(t.bodies)))
+		for _, body := range t.bodies {
+			e.number(uint64(body.First))
+			e.number(uint64(body.Last))
+		}
 		e.number(uint64(len(sums)))
 		for _, sum := range sums {
 			e.number(uint64(sum))
@@ -135,6 +140,11 @@ func decodeTable(data []byte) (t table, sums []checksum, err error) {
 	for i := range t.clues {
 		t.clues[i].Line = int(d.below(uint64(len(t.templates))))
 		t.clues[i].Score = math.Float64frombits(d.below(math.MaxUint64))
+	}
+	t.bodies = make([]Span, d.length())
+	for i := range t.bodies {
+		t.bodies[i].First = int(d.below(uint64(len(t.templates))))
+		t.bodies[i].Last = int(d.below(uint64(len(t.templates))))
 	}
 	sums = make([]checksum, d.length())
 	for i := range sums {

@@ -19,13 +19,13 @@ import (
 
 // An index lies in its blob's derived folder:
 //
-//	text-v2        its table; see encoding.go
-//	bleve-v2-N     its postings, if the blob is large
+//	text-v3        its table; see encoding.go
+//	bleve-v3-N     its postings, if the blob is large
 //
 // Raise the version whenever the same text would give other terms or another table.
 const (
-	tableFile     = "text-v2"
-	segmentPrefix = "bleve-v2-"
+	tableFile     = "text-v3"
+	segmentPrefix = "bleve-v3-"
 	earlierFolder = "text-v1"
 )
 

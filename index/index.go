@@ -9,11 +9,13 @@ package index
 import (
 	"fmt"
 	"hash/maphash"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/singleflight"
 
 	"github.com/pleat/pleat/cas"
+	"github.com/pleat/pleat/internal/scan/kinds"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -88,6 +90,25 @@ func (x *Index) build(withPostings bool) (c contents, err error) {
 	}
 	_ = save(Blob{x.store, x.digest}, c.table, kept) // an unsaved index still answers
 	return c, nil
+}
+
+// FailureAt returns those lines of the traceback or test section round a line that
+// are within reach of it, without the blank ones. Frames in libraries come apart.
+func (x *Index) FailureAt(line, reach int) (own, library []int) {
+	at := slices.IndexFunc(x.bodies, func(body Span) bool { return body.Contains(line) })
+	if at < 0 {
+		return nil, nil
+	}
+	for n := max(x.bodies[at].First, line-reach); n <= min(x.bodies[at].Last, line+reach); n++ {
+		switch {
+		case n == line || x.kinds[n] == kinds.Blank:
+		case x.kinds[n] == kinds.LibraryFrame:
+			library = append(library, n)
+		default:
+			own = append(own, n)
+		}
+	}
+	return own, library
 }
 
 // Close releases the index.

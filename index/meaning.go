@@ -7,13 +7,7 @@ import (
 	"github.com/pleat/pleat/internal/rank"
 )
 
-// These are guesses that the question benchmark bears out, with all-MiniLM-L6-v2.
-const (
-	// How far the best line must stand out for meaning alone to answer, or to
-	// guess, from 0 for the average line to 1 for the question itself.
-	answerNearness, guessNearness = 0.33, 0.2
-	maxNear                       = 40
-)
+const maxNear = 40
 
 // byMeaning ranks lines by how near their vectors are to the question's. It is
 // trusted less the better the other rankings have done. It reports whether
@@ -41,20 +35,20 @@ func (r *ranking) byMeaning(question string, answered, byFailure bool) (_ ranked
 			}
 		}
 	}
-	// Models differ in how alike they find unrelated texts.
+	// Models differ in how alike they find unrelated texts, so 0 is the average line, and 1 the question itself.
 	mean := min(sum/count, 0.99)
 	for i, hit := range hits {
 		hits[i].Score = (hit.Score - mean) / (1 - mean)
 	}
 	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Score <= 0 })
 	sortHits(hits)
-	if len(hits) == 0 || !answered && (hits[0].Score < guessNearness || r.lacksName() || r.AboutFailure) {
+	if len(hits) == 0 || !answered && (hits[0].Score < rank.MeaningToGuess.Value || r.lacksName() || r.AboutFailure) {
 		return ranked{}, false
 	}
-	near = hits[0].Score >= answerNearness
+	near = hits[0].Score >= rank.MeaningToAnswer.Value
 	hits = hits[:min(len(hits), maxNear)]
 	for i, hit := range hits {
-		hits[i].Score = hit.Score * math.Pow(0.96, float64(i))
+		hits[i].Score = hit.Score * math.Pow(rank.MeaningDecay.Value, float64(i))
 		if r.shaped[r.templates[hit.Line]] {
 			hits[i].Score *= rank.AskedShape.Value
 		}
@@ -62,9 +56,9 @@ func (r *ranking) byMeaning(question string, answered, byFailure bool) (_ ranked
 	sortHits(hits)
 	switch {
 	case byFailure || r.hasLiteral():
-		return ranked{hits, 0.5}, near
+		return ranked{hits, rank.MeaningBesideExact.Value}, near
 	case len(r.absent()) == 0:
-		return ranked{hits, 0.85}, near
+		return ranked{hits, rank.MeaningBesideWords.Value}, near
 	}
-	return ranked{hits, 1.1}, near
+	return ranked{hits, rank.MeaningAlone.Value}, near
 }

@@ -63,6 +63,10 @@ func (x *Index) SearchWith(vectors *WordVectors, text string, within ...Span) (R
 	// A question about a tool or value that the text never names gets only a guess.
 	answered := (sure || near) && !r.lacksName() && !r.lacksProperNoun()
 	result := Result{Hits: hits, Relevant: len(byFailure) > 0 || answered, Absent: r.absent()}
+	if len(byFailure) > 0 {
+		// What failed is shown, whatever word the output has for it.
+		result.Absent = slices.DeleteFunc(result.Absent, func(word string) bool { return !question.Concept{Text: word}.Subject() })
+	}
 	hasSubject := slices.ContainsFunc(r.Concepts, question.Concept.Subject)
 	result.Weak = !result.Relevant || (hasSubject || len(byFailure) == 0) && r.bestShare(byWords) < rank.EnoughOfQuestion.Value
 	// No other word stands for a name, or for a failure that did not happen.

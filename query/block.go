@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/internal/scan"
-	"github.com/pleat/pleat/internal/scan/kinds"
-	"github.com/pleat/pleat/internal/scan/tools"
+	"github.com/pleat/pleat/index"
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
@@ -16,16 +14,16 @@ const maxReach = 60
 // block returns the lines that belong with line n, the most telling first: the
 // rest of its traceback, test section or JSON object. It returns none for a
 // line that stands alone.
-func block(doc *lines.Doc, n int) []int {
+func block(doc *lines.Doc, x *index.Index, n int) []int {
 	b := blockFinder{doc}
 	if b.indent(n) < 0 {
 		return nil
 	}
 	var found []int
 	head, below := b.parent(n), b.nested(n)
-	switch failure := failureAround(doc, n); {
-	case len(failure) > 0:
-		return failure
+	switch own, library := x.FailureAt(n, maxReach); {
+	case len(own)+len(library) > 0:
+		return append(byDistance(own, n), byDistance(library, n)...)
 	case len(below) > 0:
 		return below
 	case head > 0 && opens(doc.Text(head)):
@@ -83,27 +81,6 @@ func (b blockFinder) nested(n int) (under []int) {
 		}
 	}
 	return under
-}
-
-// failureAround returns the other lines of the failure that line n is part of, if any, with library frames last.
-func failureAround(doc *lines.Doc, n int) []int {
-	window := Span{First: n - maxReach, Last: n + maxReach}.Within(doc.All())
-	report := scan.Read(doc.Part(window), scan.Run{Rules: tools.Only()})
-	f := report.FailureAt(n - window.First + 1)
-	if f == nil {
-		return nil
-	}
-	var near, library []int
-	for at := f.Body.First; at <= f.Body.Last; at++ {
-		switch line := at + window.First - 1; {
-		case line == n || report.Kind(at) == kinds.Blank:
-		case report.Kind(at) == kinds.LibraryFrame:
-			library = append(library, line)
-		default:
-			near = append(near, line)
-		}
-	}
-	return append(byDistance(near, n), byDistance(library, n)...)
 }
 
 // byDistance orders lines by how near they are to line n, those after it first.

@@ -25,6 +25,7 @@ const (
 // A selector spends budgets on hits, and remembers what it has shown.
 type selector struct {
 	*Output
+	index *index.Index
 	scope []Span
 	// shown has the page on which each line was shown.
 	shown   map[int]int
@@ -33,8 +34,8 @@ type selector struct {
 	places map[int][]int
 }
 
-func newSelector(o *Output, within []Span) *selector {
-	return &selector{Output: o, scope: o.within(within), shown: map[int]int{}, places: map[int][]int{}}
+func newSelector(o *Output, x *index.Index, within []Span) *selector {
+	return &selector{Output: o, index: x, scope: o.within(within), shown: map[int]int{}, places: map[int][]int{}}
 }
 
 func (s *selector) turnPage() { s.current++ }
@@ -77,7 +78,7 @@ func (s *selector) grow(r request) []candidate {
 			continue
 		}
 		start, decay := blockWeights(place)
-		for i, n := range block(s.doc, hit.Line) {
+		for i, n := range block(s.doc, s.index, hit.Line) {
 			if slices.ContainsFunc(s.scope, func(span Span) bool { return span.Contains(n) }) {
 				candidates = append(candidates, candidate{index.Hit{Line: n, Score: hit.Score * start * math.Pow(decay, float64(i))}, true})
 			}

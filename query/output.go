@@ -31,6 +31,8 @@ type Output struct {
 	doc  *lines.Doc
 	// report reads the failures when they are first needed.
 	report func() *scan.Report
+	// rules are those of the run's folders, and the built-in profiles.
+	rules func() *tools.Rules
 }
 
 // New returns the Output of data, which must not change afterwards.
@@ -47,9 +49,12 @@ type Run struct {
 
 // OfRun returns the output as that of run, so that its failures are the ones that a fold of that run shows.
 func (o *Output) OfRun(run Run) *Output {
-	return &Output{o.data, o.doc, sync.OnceValue(func() *scan.Report {
-		rules, _ := tools.LoadRules(run.RuleDirs...) // a fold reports the bad ones
-		return scan.Read(o.doc, scan.Run{Command: run.Command, File: run.File, Exit: run.Exit, Rules: rules})
+	rules := sync.OnceValue(func() *tools.Rules {
+		loaded, _ := tools.LoadRules(run.RuleDirs...) // a fold reports the bad ones
+		return loaded
+	})
+	return &Output{data: o.data, doc: o.doc, rules: rules, report: sync.OnceValue(func() *scan.Report {
+		return scan.Read(o.doc, scan.Run{Command: run.Command, File: run.File, Exit: run.Exit, Rules: rules()})
 	})}
 }
 
