@@ -8,6 +8,7 @@ import (
 
 	"github.com/pleat/pleat/fold"
 	"github.com/pleat/pleat/index"
+	"github.com/pleat/pleat/internal/app/heap"
 	"github.com/pleat/pleat/internal/app/indexer"
 	"github.com/pleat/pleat/internal/app/model"
 	"github.com/pleat/pleat/internal/ask/ollama"
@@ -24,6 +25,7 @@ func (e *expansion) ask(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer heap.Bound(len(e.blob.Data))()
 	x, err := index.Open(e.blob.Store, e.blob.Digest, e.blob.Data)
 	if err != nil {
 		return err

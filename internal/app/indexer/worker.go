@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/cas"
 	"github.com/pleat/pleat/index"
 	"github.com/pleat/pleat/internal/app/child"
+	"github.com/pleat/pleat/internal/app/heap"
 	"github.com/pleat/pleat/internal/app/settings"
 	"github.com/pleat/pleat/internal/app/stash"
 	"github.com/pleat/pleat/internal/ask/ollama"
@@ -66,6 +67,7 @@ func withIndex(store *cas.Store, d cas.Digest, use func(*index.Index)) {
 	if err != nil || lines.New(data).Binary() {
 		return
 	}
+	defer heap.Bound(len(data))()
 	if x, err := index.Open(store, d, data); err == nil {
 		use(x)
 		_ = x.Close()
