@@ -28,7 +28,7 @@ func sections() []section {
 		{"previews", benchPreviews},
 		{"questions", benchQuestions},
 		{"model", benchModel},
-		{"ablation", benchAblation},
+		{"ablation", benchWeights},
 		{"embedding", benchEmbedding},
 		{"search", benchSearch},
 		{"redaction", benchRedaction},

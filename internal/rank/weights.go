@@ -80,6 +80,16 @@ var (
 	NearShare       = Weight{0.6, 0}  // how much of their budget near lines take from full text
 )
 
+// How Ollama's embeddings score a line.
+var (
+	MeaningToAnswer    = Weight{0.33, 0} // how far the best line must stand out to answer on its own
+	MeaningToGuess     = Weight{0.2, 0}  // the same, to be shown as a guess
+	MeaningDecay       = Weight{0.96, 1} // what a line keeps for each nearer one
+	MeaningBesideExact = Weight{0.5, 1}  // the trust in them when a literal or a failure was found
+	MeaningBesideWords = Weight{0.85, 1} // the same, when the output has every word of the question
+	MeaningAlone       = Weight{1.1, 1}
+)
+
 // How a search scores a blob, beside its best line.
 var (
 	BlobSynonym     = Weight{0.36, 0} // a word of which it has only a synonym
@@ -112,5 +122,29 @@ func OfQuestions() map[string]*Weight {
 		"EnoughOfQuestion": &EnoughOfQuestion, "PiecedWord": &PiecedWord, "NearSynonym": &NearSynonym, "NearLongLine": &NearLongLine, "NearRoutine": &NearRoutine, "NearNeighbour": &NearNeighbour, "LeastNear": &LeastNear, "LeastShare": &LeastShare, "SynonymShare": &SynonymShare, "IdleWord": &IdleWord,
 		"NearSameWords": &NearSameWords, "FoundWords": &FoundWords, "ChanceEvidence": &ChanceEvidence, "LargeVocabulary": &LargeVocabulary, "NearShare": &NearShare,
 		"Block": &Block, "BlockDecay": &BlockDecay, "LaterBlock": &LaterBlock,
+	}
+}
+
+// OfEmbeddings returns by name the weights of Ollama's embeddings.
+func OfEmbeddings() map[string]*Weight {
+	return map[string]*Weight{
+		"MeaningToAnswer":    &MeaningToAnswer,
+		"MeaningToGuess":     &MeaningToGuess,
+		"MeaningDecay":       &MeaningDecay,
+		"MeaningBesideExact": &MeaningBesideExact,
+		"MeaningBesideWords": &MeaningBesideWords,
+		"MeaningAlone":       &MeaningAlone,
+	}
+}
+
+// OfSearch returns by name the weights that rank blobs.
+func OfSearch() map[string]*Weight {
+	return map[string]*Weight{
+		"BlobSynonym":     &BlobSynonym,
+		"ElsewhereInBlob": &ElsewhereInBlob,
+		"FailedBlob":      &FailedBlob,
+		"NamedCommand":    &NamedCommand,
+		"PassedRun":       &PassedRun,
+		"LeastBlob":       &LeastBlob,
 	}
 }
