@@ -41,7 +41,6 @@ Exit status: 0 for an answer, 1 for no match, 2 for an error.`,
 			if request.Raw && json {
 				return errors.New("JSON cannot hold exact bytes; give --raw or --json")
 			}
-			delayFirstCollection()
 			reply, err := a.service().Expand(cmd.Context(), request)
 			if err != nil {
 				return err

@@ -35,6 +35,7 @@ func run(args []string) int {
 	// A closed stdout becomes an error from Write, so that it cannot replace the
 	// command's status. Unlike Ignore, this does not pass on to the command.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	delayFirstCollection()
 	if len(args) > 0 && args[0] == entry.Command {
 		return runShell(args[1:])
 	}

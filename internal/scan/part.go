@@ -30,7 +30,7 @@ const profiledSteps = 64 << 10
 
 // readPart adds the part of s to the report, and returns at most about room failures.
 func (r *Report) readPart(s segment, room int) []*Failure {
-	if s.survived && len(r.Doc.Content()) > profiledSteps {
+	if r.skips(s) {
 		r.Parts = append(r.Parts, Part{Span: s.Span, Role: s.role, Noise: r.scaffolding(s), Surplus: r.scaffolding(s)}.withoutNoiseIfAsked())
 		return nil
 	}

@@ -42,6 +42,9 @@ func (r *Report) readParts(segments []segment) (found []*Failure) {
 	return found
 }
 
+// skips reports whether s is a step that passed, in a log too large to show it.
+func (r *Report) skips(s segment) bool { return s.survived && len(r.Doc.Content()) > profiledSteps }
+
 // readAhead calls reads in order on two cores, until they have found plenty of failures.
 func readAhead(reads []func() *Report) {
 	var claimed, failures atomic.Int64

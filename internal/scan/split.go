@@ -83,7 +83,7 @@ func (r *Report) steps(role Role) (segments []segment) {
 	for _, step := range r.Steps() {
 		s := segment{Span: lines.Span{First: cmp.Or(step.Script.First, step.Output.First), Last: step.Output.Last}, role: role}
 		s.survived = !slices.ContainsFunc(r.FailedSteps(), func(failed kinds.Step) bool { return failed.Output.Within(s.Span).Len() > 0 })
-		if script := r.ScriptOf(step); script != "" {
+		if script := r.ScriptOf(step); script != "" && !r.skips(s) {
 			// A script may call anything, so tools are known by their output too.
 			s.line = shell.Parse([]string{script})
 			s.line.Parts = append(slices.DeleteFunc(s.line.Parts, r.run.asks), shell.Part{Stages: []shell.Call{{}}})
