@@ -50,7 +50,7 @@ Run it again after moving or upgrading pleat, or to change the flags.`,
 	flags.BoolVar(&options.AllowExpand, "allow-expand", false, "claude, gemini: allow pleat's read-only queries; stays until --allow-expand=false")
 	flags.BoolVar(&options.MCPResults, "mcp-results", false, "claude: also fold and redact the results of other MCP servers")
 	flags.BoolVar(&options.Rewrite, "rewrite", false, "claude, with --no-shell: run plain build and test commands through pleat wrap")
-	flags.BoolVar(&options.ResultHook, "result-hook", false, "codex, gemini, with --no-shell: replace command output by a hook")
+	flags.BoolVar(&options.ResultHook, "result-hook", false, "codex, gemini, copilot, with --no-shell: replace command output by a hook")
 	return cmd
 }
 
