@@ -57,7 +57,7 @@ func Banner(original Original, name string, ref cas.Ref) string {
 
 func banner(original Original, partial, name string, notes []string, ref, how string) string {
 	if original.masked > 0 {
-		notes = append(notes, maskedCount(original.masked))
+		notes = append(notes, render.MaskedNote(original.masked))
 	}
 	whole := "complete output"
 	if partial != "" {
@@ -75,10 +75,8 @@ func (j *job) maskedNote() string {
 	if j.original.masked == 0 {
 		return ""
 	}
-	return "[pleat: " + maskedCount(j.original.masked) + "]\n"
+	return "[pleat: " + render.MaskedNote(j.original.masked) + "]\n"
 }
-
-func maskedCount(n int) string { return render.Counted(n, "values") + " masked" }
 
 func endLine(text string) string {
 	if text == "" || strings.HasSuffix(text, "\n") {

@@ -17,7 +17,7 @@ func TestStashFaultShowsTheRedactedOriginal(t *testing.T) {
 	output := repeat(9000, "line %d") + "key " + madeUpSecret + "\n"
 	full := func([]byte) (cas.Ref, error) { return cas.Ref{}, errors.New("disk full") }
 	d := Fold(Redacted([]byte(output), nil), Source{}, full, Options{})
-	want := strings.Replace(output, madeUpSecret, "<redacted>", 1) + "[pleat: 1 value masked]\n"
+	want := strings.Replace(output, madeUpSecret, "<redacted>", 1) + "[pleat: 1 value masked; do not write the marker back]\n"
 	if d.Text != want || d.Label != Fallback || !d.Ref.IsZero() || len(d.Problems) != 1 {
 		t.Errorf("got %s with ref %q and problems %v, ending %q", d.Label, d.Ref, d.Problems, d.Text[len(d.Text)-80:])
 	}
