@@ -37,6 +37,7 @@ parser.add_argument('--token', '--api-key', dest='api_key')
 "ClientToken": "<uuid>", "lastModifiedSecret": 1556311319.069
 aws waf update --lock-token <uuid>
 arn:aws:secretsmanager:us-west-2:123456789012:secret:Shop1-x8Kq2m
+AUTH_HEADER=Authorization API_KEY_HEADER=X-Api-Key
 BUILD_API=com.amazonaws.sqs
 {"progressToken": "abc123"}
 aHR0cHM6Ly93d3cuZXhhbXBsZS5vcmcvZ3VpZGUvaW5zdGFsbA==

@@ -247,9 +247,14 @@ func isPath(value []byte) bool {
 	return len(folder) > 0 && (isUsual || readable(value))
 }
 
-// isHarmless recognises the values that look generated and stand under a secret's name, and yet are none.
+// isHarmless recognises the values that stand under a secret's name, and yet are none.
 func isHarmless(name, value []byte) bool {
-	return isWorkingDirectory(name, value) || isRequestID(name, value)
+	return isWorkingDirectory(name, value) || isRequestID(name, value) || namesHeader(name, value)
+}
+
+// namesHeader recognises a setting that says which header to send, as AUTH_HEADER=Authorization does.
+func namesHeader(name, value []byte) bool {
+	return hasPrefixFold(name[max(0, len(name)-len("header")):], "header") && (letter | joiner).all(value) && classify(value) >= hintName
 }
 
 // isRequestID recognises the UUID by which an API tells a repeated or an outdated request. The caller has to send it back.
