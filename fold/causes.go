@@ -101,10 +101,20 @@ func (v causeView) repeats() (omitted []render.Omission) {
 			}
 			if i == 0 {
 				omitted = append(omitted[:len(omitted)-len(spans)], render.Without(omitted[len(omitted)-len(spans):], v.worthShowing(f))...)
+				omitted = append(omitted, likeChecks(f)...)
 			}
 		}
 	}
 	return append(omitted, v.echoed()...)
+}
+
+func likeChecks(f *scan.Failure) (omitted []render.Omission) {
+	if len(f.LikeChecks) > fewErrors {
+		for _, check := range f.LikeChecks {
+			omitted = append(omitted, render.Omission{Span: check, Kind: "like checks", Count: 1})
+		}
+	}
+	return omitted
 }
 
 // worthShowing returns the report of the first failure of a cause. Among many failures, it keeps only the frames that explain it.

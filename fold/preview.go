@@ -292,7 +292,7 @@ func (v logView) showWhole(view *causeView, failures []*scan.Failure, isNoise fu
 	for i, f := range failures {
 		var own []lines.Span
 		seen := map[string]bool{}
-		for _, span := range f.Whole() {
+		for _, span := range f.WithoutChecks() {
 			for n := span.First; n <= span.Last; n++ {
 				// A retry prints its log again.
 				if text := v.doc.Text(n); isTelling(f, n) && (!seen[text] || f.Body.Len() < longReport) {
@@ -302,6 +302,7 @@ func (v logView) showWhole(view *causeView, failures []*scan.Failure, isNoise fu
 		}
 		view.page.Share(len(failures)-i, func() {
 			if view.page.Show(own...) {
+				view.page.UpTo(view.page.Spent().Plus(v.target), func() { showChecks(view.page, f, isNoise) })
 				return
 			}
 			// Too long to show whole, so the lines nearest to its message.
@@ -316,6 +317,15 @@ func (v logView) showWhole(view *causeView, failures []*scan.Failure, isNoise fu
 				}
 			}
 		})
+	}
+}
+
+// showChecks shows the further checks of a test, each whole or not at all.
+func showChecks(page *rank.Page, f *scan.Failure, isNoise func(n int) bool) {
+	for _, check := range f.Checks[:page.AtMost(len(f.Checks))] {
+		if !isNoise(check.First) {
+			page.Show(check)
+		}
 	}
 }
 

@@ -234,3 +234,14 @@ func TestOnlyFailuresThatSayTheSameAreToldByTheirPlace(t *testing.T) {
 		t.Errorf("want each pair of values once, and the other places by name:\n%s", d.Text)
 	}
 }
+
+func TestChecksOfOneTestAreWholeAndEachDifferenceIsShownOnce(t *testing.T) {
+	check := func(got string) string {
+		return "    page_test.go:30: case %[1]s\n        Input:\n        *%[1]s*\n\n        Diff\n        - | <p><em>%[1]s</em></p>\n        + | <p>" + got + "</p>"
+	}
+	common := varied(200, check("<b>%[1]s</b>"))
+	d := foldText(t, "--- FAIL: TestPages (0.00s)\n"+common+varied(1, check("*%[1]s*"))+common+"FAIL\n", 1, Options{})
+	if strings.Count(d.Text, "Input:") != 2 || strings.Count(d.Text, "- | ") != 2 || !strings.Contains(d.Text, "+ | <p>*") || !strings.Contains(d.Text, "199 like checks") {
+		t.Errorf("want the first check and the unlike one:\n%s", d.Text)
+	}
+}

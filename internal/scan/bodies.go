@@ -10,7 +10,7 @@ import (
 )
 
 // maxBodyLines bounds the report of one failure.
-const maxBodyLines = 2000
+const maxBodyLines = 20_000
 
 // readBodies finds the lines that belong to each mention. They follow it, or lie
 // between the line that started its test and its verdict, or stand just above it.

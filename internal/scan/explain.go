@@ -14,7 +14,7 @@ import (
 // reportLines returns the lines that explain f, without its title.
 func (r *Report) reportLines(f *Failure) (numbers []int) {
 	const most = 400 // from each end of each span
-	for _, span := range f.Whole() {
+	for _, span := range f.WithoutChecks() {
 		for n := span.First; n <= span.Last; n++ {
 			if n == span.First+most {
 				n = max(n, span.Last-most)
@@ -222,9 +222,12 @@ func (r *Report) isPlaced(n int) bool {
 // [Report.Least]: its position, what was expected and got, its other errors, and the frames that explain it.
 // The lesser ones are the source line, the rest of the message and the test's own frame.
 func (r *Report) Core(f *Failure) (units, lesser []lines.Span) {
-	const mostErrors, mainValues, mostValues, mostStacks = 4, 4, 14, 4
+	const mostErrors, mainValues, mostValues, mostStacks, longestCheck = 4, 4, 14, 4, 40
 	if f.Kind == Finding {
 		return r.findingCore(f), nil
+	}
+	if len(f.Checks) > 0 && f.firstCheck.Len() <= longestCheck {
+		return []lines.Span{f.firstCheck}, nil
 	}
 	if f.Place > 0 {
 		units = append(units, r.frameAt(f.Place))

@@ -273,7 +273,7 @@ func isExcerpt(text string) bool {
 	text = strings.TrimLeft(text, ">❯ ")
 	rest := lines.TrimDigits(text)
 	if len(rest) == len(text) {
-		return isCarets(text) || lines.StartsWithAny(text, "|", "│", "= ", "- |") && !strings.HasPrefix(text, "==")
+		return isCarets(text) || lines.StartsWithAny(text, "|", "│", "= ") && !strings.HasPrefix(text, "==")
 	}
 	return lines.StartsWithAny(rest, "|", " |", "  |", " │", ": ", " + ", " - ", " ~ ") || rest == ":" ||
 		strings.HasPrefix(rest, " ") && strings.ContainsAny(rest, "=(;{}") && len(text)-len(rest) <= 5 && !lines.StartsWithAny(rest, " !=", " ==")

@@ -104,6 +104,9 @@ type Failure struct {
 	Body lines.Span
 	// Logs are further lines of its own, and Copies repeat Body.
 	Logs, Copies []lines.Span
+	// Checks are the reports in Body of a test that failed again and again, but for the first. LikeChecks
+	// are those among them that show a difference which an earlier one showed.
+	Checks, LikeChecks []lines.Span
 	// Message is the line that says why, or 0, and Text what it says.
 	Message int
 	Text    string
@@ -112,10 +115,11 @@ type Failure struct {
 	// InData is set for a failure inside JSON, XML or a table.
 	InData bool
 
-	words   []string // of its whole name
-	file    string   // of a finding
-	warning bool
-	crash   bool // it has a stack trace
+	firstCheck lines.Span
+	words      []string // of its whole name
+	file       string   // of a finding
+	warning    bool
+	crash      bool // it has a stack trace
 }
 
 // A Cause is failures that one fix is likely to end. The first is the one to show.
@@ -161,6 +165,16 @@ func (f *Failure) Spans() []lines.Span {
 
 // Whole returns the lines that report f, each once.
 func (f *Failure) Whole() []lines.Span { return lines.Merge(append([]lines.Span{f.Body}, f.Logs...)) }
+
+// WithoutChecks returns [Failure.Whole] less the further checks.
+func (f *Failure) WithoutChecks() []lines.Span {
+	whole := f.Whole()
+	if len(f.Checks) == 0 {
+		return whole
+	}
+	all := lines.Span{First: whole[0].First, Last: whole[len(whole)-1].Last}
+	return lines.Complement(append(lines.Complement(whole, all), f.Checks...), all)
+}
 
 // Crashed reports whether an error came with a stack trace, which makes it a failure whatever the exit status.
 func (f *Failure) Crashed() bool { return f.crash }

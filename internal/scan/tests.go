@@ -25,6 +25,7 @@ func (f *finder) findTests(named []rules.Mention) {
 
 	tests := f.agreeWithFooter(f.merge(slices.DeleteFunc(mentions, func(m *mention) bool { return m.dropped })))
 	for _, test := range tests {
+		f.findChecks(test)
 		f.explain(test)
 		f.add(test)
 	}

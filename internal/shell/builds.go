@@ -120,3 +120,8 @@ func isBuildTarget(target string) bool {
 	}
 	return slices.Contains(strings.Fields("all assemble build check clean compile lint package test tests typecheck verify"), target)
 }
+
+// IsBrief reports whether the call is one of the small commands that agents put round a build, none of which is a server.
+func (c Call) IsBrief() bool {
+	return c.Searches() || lines.Among(c.Program, "ls pwd git find fd tree wc which date rm cp mv ln chmod stat du diff gofmt")
+}

@@ -26,7 +26,7 @@ const openingBytes = 1200
 // planFor judges a command by its parts. What is not known to be a build, an
 // installation or a read may be a server.
 func planFor(command []string, h host.Host) plan {
-	var builds, reads, unknown bool
+	var builds, reads, brief, unknown bool
 	for _, part := range shell.Parse(command).Parts {
 		_, echoes := part.Echoed()
 		switch {
@@ -34,8 +34,11 @@ func planFor(command []string, h host.Host) plan {
 		case slices.ContainsFunc(part.Stages, func(c shell.Call) bool { return c.BuildsOrTests() || c.Installs() }):
 			builds = true
 		case part.Reads():
+			first := shell.Part{Stages: part.Stages[:1]}
 			reads = true
-			unknown = unknown || len(part.Stages) > 1 // a server may be behind the filter
+			unknown = unknown || !first.Reads() && !part.Stages[0].IsBrief() // a server may be behind the filter
+		case part.Stages[0].IsBrief():
+			brief = true
 		default:
 			unknown = true
 		}
@@ -44,7 +47,7 @@ func planFor(command []string, h host.Host) plan {
 	case builds && !unknown:
 		return plan{questions: true}
 	case reads:
-		return plan{opening: h.OrUsual().Room(true) / 3, news: unknown, questions: true, keepsWhole: true}
+		return plan{opening: h.OrUsual().Room(true) / 3, news: unknown || brief, questions: true, keepsWhole: true}
 	}
 	return plan{opening: openingBytes, news: true, questions: true}
 }

@@ -130,12 +130,14 @@ func Label(shown []lines.Span, bounds lines.Span, omissions []Omission) (gaps []
 	rest := Without(omissions, shown)
 	slices.SortStableFunc(rest, func(a, b Omission) int { return cmp.Compare(a.First, b.First) })
 	for _, span := range lines.Complement(shown, bounds) {
-		inside, covered := 0, 0
+		inside, covered, named := 0, 0, 0
 		for ; inside < len(rest) && rest[inside].First <= span.Last; inside++ {
-			covered += rest[inside].Len()
+			if covered += rest[inside].Len(); rest[inside].Kind != "" {
+				named += rest[inside].Len()
+			}
 		}
 		gap := Gap{Span: span}
-		if covered*4 >= span.Len()*3 {
+		if covered*4 >= span.Len()*3 && named*10 >= span.Len() {
 			gap.Label = label(rest[:inside])
 		}
 		gaps, rest = append(gaps, gap), rest[inside:]
