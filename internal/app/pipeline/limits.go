@@ -39,7 +39,7 @@ func (p *Pipeline) options(r Request) fold.Options {
 
 // room returns how many bytes the display of r may take, or 0 for any number.
 func (p *Pipeline) room(r Request) int {
-	return r.Live.roomLeft(cmp.Or(r.Options.MaxBytes, p.Host.Room(r.failed())))
+	return r.roomLeft(cmp.Or(r.Options.MaxBytes, p.Host.Room(r.failed())))
 }
 
 // ShowAll folds each stream of one command on its own. They share the limits:

@@ -66,7 +66,9 @@ func (s *Strings) UnmarshalText(text []byte) error {
 }
 
 // MatchesCall reports whether the rule names this command.
-func (r *Rule) MatchesCall(call shell.Call) bool { return slices.ContainsFunc(r.commands, call.Matches) }
+func (r *Rule) MatchesCall(call shell.Call) bool {
+	return slices.ContainsFunc(r.commands, call.Matches)
+}
 
 // Excepts reports whether the rule must leave this command alone.
 func (r *Rule) Excepts(call shell.Call) bool { return slices.ContainsFunc(r.excepted, call.Matches) }
