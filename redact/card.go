@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 )
 
@@ -26,11 +27,15 @@ func (s *scanner) findCards() {
 
 const shortestCard = 13
 
-// nextDigits returns a position from i on where three of four bytes are digits, and passes over no card number.
+// nextDigits returns a position from i on whose eight bytes could lie inside a card number, and passes over none.
+// In a card number four digits or more stand between separators. In the timestamp of every log line, fewer do.
 func nextDigits(text []byte, i int) int {
-	for ; i >= 0 && i < len(text)-3; i += shortestCard - 3 {
-		p := text[i : i+4 : i+4]
-		if classes[p[0]]&digit+classes[p[1]]&digit+classes[p[2]]&digit+classes[p[3]]&digit >= 3*digit {
+	const ones, low, high = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x8080808080808080
+	for ; i >= 0 && i < len(text)-7; i += shortestCard - 7 {
+		// Each digit becomes its value, and any other byte then carries into its top bit.
+		values := binary.LittleEndian.Uint64(text[i:i+8:i+8]) ^ '0'*ones
+		others := (values&low + (0x80-10)*ones | values) & high
+		if others&(others>>8|others>>16|others>>24|others>>32) == 0 && (digit | blank | joiner).all(text[i:i+8]) {
 			return i
 		}
 	}
