@@ -107,7 +107,7 @@ func (r *Report) apply(view *kinds.Table, s segment) (tool tools.Result, format 
 	// Matches from many files read as code too, but are a listing.
 	lists := func() bool { return len(s.line.Parts) == 1 && r.run.Rules.Lists(s.line.Parts[0].Printer()) }
 	isSource := slices.ContainsFunc(in.Files, filetype.IsSource) || s.role != Log && !r.IsJob() && formats.IsCode(view.Doc) && !lists()
-	if !isSource {
+	if !isSource && !in.Help {
 		exit := r.run.Exit
 		if r.IsJob() {
 			exit = nil
@@ -117,7 +117,7 @@ func (r *Report) apply(view *kinds.Table, s segment) (tool tools.Result, format 
 	switch {
 	case tool.Describe != nil, tool.Own && !tool.Formats:
 	case r.IsJob() && len(view.Doc.Content()) > profiledSteps:
-	case r.IsJob(), !isSource && (!tool.Formats || len(tool.Mentions) > 0):
+	case r.IsJob(), !isSource && !in.Help && (!tool.Formats || len(tool.Mentions) > 0):
 		format = formats.ReadLog(in)
 	default:
 		format, _ = formats.Read(in)

@@ -43,7 +43,7 @@ func namedText(in Input) (Result, bool) {
 // sourceCode handles source that is known by its shape. A command that failed may
 // quote code, but what it prints is a report.
 func sourceCode(in Input) (Result, bool) {
-	if in.Failed || !IsCode(in.Doc) {
+	if in.Failed || !IsCode(in.Doc) && !in.isScript() {
 		return Result{}, false
 	}
 	return in.contents("source", definitions), true
@@ -133,4 +133,14 @@ func nest(entries []entry) []entry {
 		entries[i].depth, open = len(open), append(open, e.depth)
 	}
 	return entries
+}
+
+// isScript reports whether a large file with no extension defines many functions, as one that a shell sources does.
+func (in Input) isScript() bool {
+	const many, sampleLines = 10, 2000
+	if !in.hasExtension("") || !in.oversized() {
+		return false
+	}
+	sample := in.Doc.Part(lines.Span{First: 1, Last: min(sampleLines, in.Doc.Len())})
+	return len(findDefinitions(text{doc: sample, gutter: gutterOf(sample)})) >= many
 }

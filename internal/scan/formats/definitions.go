@@ -30,7 +30,14 @@ const maxEntries = 50_000
 
 // definitions finds the functions, methods and types of source code, at any depth.
 // It goes by the shape of a line, so one reader serves every language and any extract of a file.
-func definitions(t text) (entries []entry) {
+func definitions(t text) []entry {
+	if entries := findDefinitions(t); len(entries) > 0 {
+		return nest(entries)
+	}
+	return unindented(t)
+}
+
+func findDefinitions(t text) (entries []entry) {
 	bare := !slices.ContainsFunc(t.files, filetype.IsSource) ||
 		slices.ContainsFunc(t.files, func(file string) bool { return lines.Among(strings.ToLower(filepath.Ext(file)), bareLanguages) })
 	for n := 1; n <= t.doc.Len() && len(entries) < maxEntries; n++ {
@@ -47,10 +54,7 @@ func definitions(t text) (entries []entry) {
 			entries = append(entries, entry{n, lines.Indent(line), render.Clip(strings.TrimSuffix(code, " {"), 140), name})
 		}
 	}
-	if len(entries) == 0 {
-		return unindented(t)
-	}
-	return nest(entries)
+	return entries
 }
 
 // unindented are the lines that start the parts of a language that has no known definitions.
@@ -173,7 +177,8 @@ func (t text) bareFunction(n int, code string) string {
 func declaresParameters(code string) bool {
 	_, parameters, _ := strings.Cut(code, "(")
 	first := parameters[:max(0, strings.IndexAny(parameters+")", ",)"))]
-	return first == "" || first == "void" || strings.Contains(first, " ") && !strings.ContainsAny(first, `"'(+`)
+	return first == "" || lines.Among(first, "void int char long double float bool size_t") || lines.EndsWithAny(first, "*", "&") || strings.Contains(first, "(*") ||
+		strings.Contains(first, " ") && !strings.ContainsAny(first, `"'(+`)
 }
 
 // afterParameters returns what follows the bracket that closes the first one on line n, with the next line.

@@ -127,6 +127,8 @@ func options(t text) (entries []entry) {
 		case isOption && (t.line(n-1) == "" || lines.Indent(t.line(n-1)) != indent || strings.HasPrefix(lines.TrimIndent(t.line(n-1)), "-")):
 			name := flagsOf(body)
 			entries = append(entries, entry{n, 1, render.Clip(cmp.Or(shortTerm(term), name), 80), name})
+		case indent == 0 && keywordDefinition(body) != "": // the help of a library
+			entries = append(entries, entry{n, 1, render.Clip(body, 80), keywordDefinition(body)})
 		case isSection:
 			inCommands = strings.Contains(strings.ToLower(body), "command")
 			entries = append(entries, entry{n, 0, render.Clip(body, 80), render.Clip(body, 50)})
