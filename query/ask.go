@@ -97,7 +97,7 @@ func (o *Output) Ask(x *index.Index, questions []string, options AskOptions) (An
 		if results[i], err = x.SearchWith(options.WordVectors, q, options.Within...); err != nil {
 			return Answers{}, err
 		}
-		results[i] = o.withOwnRules(results[i], q, options.Within)
+		results[i] = o.withFailuresOfRun(results[i], q, options.Within)
 	}
 	budget := cmp.Or(max(options.Budget, 0), answerBudget+furtherBudget*Tokens(len(questions)-1))
 	for _, result := range results {

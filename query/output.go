@@ -32,7 +32,8 @@ type Output struct {
 	// report reads the failures when they are first needed.
 	report func() *scan.Report
 	// rules are those of the run's folders, and the built-in profiles.
-	rules func() *tools.Rules
+	rules  func() *tools.Rules
+	failed bool
 }
 
 // New returns the Output of data, which must not change afterwards.
@@ -53,7 +54,8 @@ func (o *Output) OfRun(run Run) *Output {
 		loaded, _ := tools.LoadRules(run.RuleDirs...) // a fold reports the bad ones
 		return loaded
 	})
-	return &Output{data: o.data, doc: o.doc, rules: rules, report: sync.OnceValue(func() *scan.Report {
+	failed := run.Exit != nil && *run.Exit != 0
+	return &Output{data: o.data, doc: o.doc, rules: rules, failed: failed, report: sync.OnceValue(func() *scan.Report {
 		return scan.Read(o.doc, scan.Run{Command: run.Command, File: run.File, Exit: run.Exit, Rules: rules()})
 	})}
 }
