@@ -65,6 +65,7 @@ func newQuiz(e *environment) (*quiz, error) {
 	q := &quiz{vectors: index.OpenWordVectors(model.path), outputs: map[string]indexed{}, facts: facts}
 	// A third of them keeps a run to minutes.
 	for few := range slices.Chunk(offTopic(sets), 3) {
+		few[0].Answers = []string{"[pleat: nothing relevant"}
 		q.offTopic = append(q.offTopic, few[0])
 	}
 	names := slices.Collect(maps.Keys(facts))
@@ -129,7 +130,7 @@ func (q *quiz) ablateQuestions() error {
 	fmt.Printf("%d questions, %d off-topic ones, and %q on %d outputs. Tokens are estimates.\n\n", len(q.labelled), len(q.offTopic), whyItFailed, len(q.facts))
 	return ablation{
 		weights: rank.OfQuestions(), noticeable: noticeableTokens, measure: q.measureQuestions,
-		gains: []string{"Right by full text", "With word vectors", fmt.Sprintf("Both, in %d tokens", briefBudget), "Facts of failure"},
+		gains: []string{"Right by full text", "With word vectors", fmt.Sprintf("Both, in %d tokens", briefBudget), "Facts of failure", "Off-topic refused"},
 		costs: []string{"Mean tokens", "Off-topic tokens"},
 	}.print()
 }
@@ -140,8 +141,8 @@ func (q *quiz) measureQuestions() (outcome, error) {
 	near, mean := q.askAll(q.labelled, withVectors)
 	brieflyByText, _ := q.askAll(q.labelled, query.AskOptions{Budget: briefBudget})
 	brieflyNear, _ := q.askAll(q.labelled, query.AskOptions{Budget: briefBudget, WordVectors: q.vectors})
-	_, offTopic := q.askAll(q.offTopic, withVectors)
-	o := outcome{[]int{byText, near, brieflyByText + brieflyNear, q.factsShown(withVectors)}, []float64{mean, offTopic}}
+	refused, offTopic := q.askAll(q.offTopic, withVectors)
+	o := outcome{[]int{byText, near, brieflyByText + brieflyNear, q.factsShown(withVectors), refused}, []float64{mean, offTopic}}
 	return o, errors.Join(q.failed, q.vectors.Err())
 }
 
@@ -235,9 +236,9 @@ func (q *quiz) ablateEmbeddings() error {
 	measure := func() (outcome, error) {
 		right, mean := q.askAll(labelled, query.AskOptions{})
 		briefly, _ := q.askAll(labelled, query.AskOptions{Budget: briefBudget})
-		_, offTopicMean := q.askAll(offTopic, query.AskOptions{})
-		return outcome{[]int{right, briefly}, []float64{mean, offTopicMean}}, q.failed
+		refused, offTopicMean := q.askAll(offTopic, query.AskOptions{})
+		return outcome{[]int{right, briefly, refused}, []float64{mean, offTopicMean}}, q.failed
 	}
-	gains := []string{"Right", fmt.Sprintf("In %d tokens", briefBudget)}
+	gains := []string{"Right", fmt.Sprintf("In %d tokens", briefBudget), "Off-topic refused"}
 	return ablation{rank.OfEmbeddings(), gains, []string{"Mean tokens", "Off-topic tokens"}, noticeableTokens, measure}.print()
 }

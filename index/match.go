@@ -30,7 +30,7 @@ type presence struct {
 // A match is where one concept of a question occurs, and what that is worth.
 type match struct {
 	presence
-	// byTemplate is the worth of each template: BM25's inverse frequency, less for a synonym or a typo.
+	// byTemplate is the worth of each template: BM25's inverse frequency, less for a synonym.
 	byTemplate []float32
 	// exact are the lines that have a literal, each worth exactWorth.
 	exact      bitset.BitSet
@@ -53,20 +53,15 @@ func (x *Index) match(c question.Concept) (*match, error) {
 	if err != nil {
 		return nil, err
 	}
-	weight := c.Weight
-	if c.Literal {
-		weight *= rank.Literal.Value
-	}
 	if c.Literal || x.unindexed > 0 && c.Subject() {
-		x.findLiteral(m, weight)
+		x.findLiteral(m)
 	}
 	if len(own) == 0 && m.exactLines == 0 {
 		if own, err = x.postings.with(x.vocabulary.misspelt(c)...); err != nil {
 			return nil, err
 		}
-		weight *= rank.Typo.Value
 	}
-	m.raise(own, weight*x.rarity(len(own)))
+	m.raise(own, c.Weight*x.rarity(len(own)))
 	m.direct = m.best > 0
 	for _, synonym := range c.Synonyms {
 		found, err := x.postings.with(synonym)
@@ -128,7 +123,7 @@ func (v vocabulary) misspelt(c question.Concept) (near []string) {
 }
 
 // findLiteral looks in the text itself, since the index leaves out values, and the lines past its limit.
-func (x *Index) findLiteral(m *match, weight float64) {
+func (x *Index) findLiteral(m *match) {
 	seen := map[template]bool{}
 	for n := range linesWith(literalMatcher(m.Text), x.doc) {
 		if m.Literal || x.templates[n] == 0 {
@@ -137,7 +132,7 @@ func (x *Index) findLiteral(m *match, weight float64) {
 		}
 	}
 	if m.exactLines > 0 {
-		m.exactWorth = float32(weight * x.rarity(max(len(seen), int(math.Sqrt(float64(m.exactLines))))))
+		m.exactWorth = float32(m.Weight * x.rarity(max(len(seen), int(math.Sqrt(float64(m.exactLines))))))
 		m.best = m.exactWorth
 	}
 }

@@ -36,11 +36,8 @@ func (c coverage) relevant() bool {
 		if p.Vague() || p.everywhere || implied && !p.found && !c.timed {
 			weight *= rank.IdleWord.Value
 		}
-		switch asked += weight; {
-		case p.direct, implied && c.timed:
+		if asked += weight; p.found || implied && c.timed {
 			found += weight
-		case p.found:
-			found += weight * rank.SynonymShare.Value
 		}
 	}
 	return found > 0 && found >= asked*rank.LeastShare.Value

@@ -143,13 +143,8 @@ func (x *Index) rankByWords(q question.Question, within []Span) (*ranking, error
 		if r.shaped[id] {
 			r.scores[n] *= float32(rank.AskedShape.Value)
 		}
-		switch kind := x.kinds[n]; {
-		case kind == kinds.Blank || !r.covers(n):
+		if x.kinds[n] == kinds.Blank || !r.covers(n) {
 			r.scores[n] = 0
-		case q.AboutFailure && kind.IsFailure():
-			r.scores[n] *= float32(rank.FailureLine.Value)
-		case q.AboutFailure && kind <= kinds.Pass:
-			r.scores[n] *= float32(rank.PassingLine.Value)
 		}
 	}
 	if slices.Contains(q.Shapes, terms.Duration) {
@@ -158,14 +153,14 @@ func (x *Index) rankByWords(q question.Question, within []Span) (*ranking, error
 	return r, nil
 }
 
-// raiseFooter ranks the last line with a duration, where most tools give the
-// time of the whole run with no word for it.
+// raiseFooter ranks the last line with a duration with the best. There most tools
+// give the time of the whole run with no word for it.
 func (r *ranking) raiseFooter() error {
 	const footerLines = 6
 	timed, err := r.postings.with(string(terms.Duration))
 	for n := len(r.templates) - 1; n > 0 && n >= len(r.templates)-footerLines && !r.timed; n-- {
 		if r.timed = r.covers(n) && slices.Contains(timed, r.templates[n]); r.timed {
-			r.scores[n] = max(r.scores[n], float32(rank.TimedFooter.Value)*max(slices.Max(r.scores), 1))
+			r.scores[n] = max(slices.Max(r.scores), 1)
 		}
 	}
 	return err
@@ -234,19 +229,11 @@ func (r *ranking) best() []Hit {
 	sortHits(all)
 	seen := map[template]int{}
 	for i, hit := range all {
-		all[i].Score *= math.Pow(r.repeatWeight(hit.Line), float64(seen[r.templates[hit.Line]]))
+		all[i].Score *= math.Pow(rank.Repeat.Value, float64(seen[r.templates[hit.Line]]))
 		seen[r.templates[hit.Line]]++
 	}
 	sortHits(all)
 	return all[:min(len(all), maxCandidates)]
-}
-
-// repeatWeight is what a line keeps for each better one of its wording.
-func (r *ranking) repeatWeight(n int) float64 {
-	if slices.ContainsFunc(r.matches, func(m *match) bool { return m.hasExactly(n) }) {
-		return rank.LiteralRepeat.Value
-	}
-	return rank.Repeat.Value
 }
 
 // diversify lowers a hit for each better one that matched the same concepts, so
@@ -267,18 +254,16 @@ func (r *ranking) diversify(hits []Hit) []Hit {
 	return hits
 }
 
-// failures returns the evidence of failure, with that which the question's words are near first.
+// failures returns the evidence of failure, best first.
 func (r *ranking) failures() (hits []Hit) {
 	if !slices.ContainsFunc(r.kinds, func(kind kinds.Kind) bool { return kind >= kinds.Trouble }) {
 		return nil
 	}
-	top := max(slices.Max(r.scores), 1)
 	for _, clue := range r.clues {
 		if r.covers(clue.Line) && r.kinds[clue.Line] != kinds.Blank {
-			hits = append(hits, Hit{clue.Line, clue.Score * (1 + float64(r.scores[clue.Line]/top)*rank.ClueWords.Value)})
+			hits = append(hits, Hit{clue.Line, clue.Score})
 		}
 	}
-	sortHits(hits)
 	return hits
 }
 

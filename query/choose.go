@@ -61,14 +61,6 @@ type request struct {
 	optional bool
 }
 
-// blockWeights returns what the first line of a hit's block is worth beside the hit, and what each further line keeps.
-func blockWeights(place int) (start, decay float64) {
-	if place == 0 {
-		return rank.BestBlock.Value, rank.BestBlockDecay.Value
-	}
-	return rank.Block.Value - rank.LaterBlock.Value*float64(place), rank.BlockDecay.Value
-}
-
 // grow adds the blocks of the best hits, each line worth less than the one before.
 func (s *selector) grow(r request) []candidate {
 	var candidates []candidate
@@ -77,10 +69,13 @@ func (s *selector) grow(r request) []candidate {
 		if place >= grownHits || r.near {
 			continue
 		}
-		start, decay := blockWeights(place)
+		decay := rank.BlockDecay.Value
+		if place == 0 {
+			decay = rank.BestBlockDecay.Value
+		}
 		for i, n := range block(s.doc, s.index, hit.Line) {
 			if slices.ContainsFunc(s.scope, func(span Span) bool { return span.Contains(n) }) {
-				candidates = append(candidates, candidate{index.Hit{Line: n, Score: hit.Score * start * math.Pow(decay, float64(i))}, true})
+				candidates = append(candidates, candidate{index.Hit{Line: n, Score: hit.Score * rank.Block.Value * math.Pow(decay, float64(i))}, true})
 			}
 		}
 	}

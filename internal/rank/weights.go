@@ -22,31 +22,23 @@ func (w *Weight) Off() (restore func()) {
 // What a word of a question is worth, where an ordinary word is worth 1.
 var (
 	VagueWord = Weight{0.45, 1} // one that most questions have, such as "run"
-	PartWord  = Weight{0.6, 1}  // one that came out of a path or identifier
-	Literal   = Weight{1.6, 1}  // a name, value or quotation, found as it is written
 	Synonym   = Weight{0.6, 0}  // another word for it, from the list
-	Typo      = Weight{0.8, 0}  // a word that is one slip away
 )
 
 // How full text scores a line.
 var (
-	FromAbove     = Weight{0.5, 0}  // its share of a word in the line above, such as a heading
-	AboveDecay    = Weight{0.88, 0} // what that share keeps for each further line
-	FromBelow     = Weight{0.35, 0} // its share of a word in the line below
-	BelowDecay    = Weight{0.7, 0}  // what that share keeps for each further line
-	LongLine      = Weight{0.2, 0}  // BM25's b: how much its length is held against it
-	AskedShape    = Weight{1.35, 1} // it has the kind of value asked for, such as a version
-	FailureLine   = Weight{1.3, 1}  // it reports a failure, and the question is about one
-	PassingLine   = Weight{0.77, 1} // it is routine, and the question is about a failure
-	TimedFooter   = Weight{0.9, 0}  // it ends the output with a duration, and the question asks how long
-	Repeat        = Weight{0.7, 1}  // what it keeps for each better line of its wording
-	LiteralRepeat = Weight{0.88, 1} // the same, when it has a value that the question names
-	SameWords     = Weight{0.08, 0} // what it loses for each better line that matched the same words
+	FromAbove  = Weight{0.5, 0}  // its share of a word in the line above, such as a heading
+	AboveDecay = Weight{0.88, 0} // what that share keeps for each further line
+	FromBelow  = Weight{0.35, 0} // its share of a word in the line below
+	BelowDecay = Weight{0.7, 0}  // what that share keeps for each further line
+	LongLine   = Weight{0.2, 0}  // BM25's b: how much its length is held against it
+	AskedShape = Weight{1.35, 1} // it has the kind of value asked for, such as a version
+	Repeat     = Weight{0.7, 1}  // what it keeps for each better line of its wording
+	SameWords  = Weight{0.08, 0} // what it loses for each better line that matched the same words
 )
 
 // How the words of a question are joined with the evidence of failure.
 var (
-	ClueWords   = Weight{0.5, 0}  // how much the question's words raise a clue
 	BareWords   = Weight{0.45, 1} // the trust in words that only say that something failed
 	SubjectWord = Weight{0.5, 0}  // what each rare word of a subject adds to that trust
 	Agreement   = Weight{0.3, 0}  // a line's share of its score in a second ranking
@@ -54,9 +46,8 @@ var (
 
 // Whether an output has enough of a question to answer it.
 var (
-	LeastShare   = Weight{0.35, 0} // the share of the question's words that it needs
-	SynonymShare = Weight{0.8, 1}  // what a word counts for when it has only a synonym
-	IdleWord     = Weight{0.1, 1}  // what one counts for that is vague, or in most lines
+	LeastShare = Weight{0.35, 0} // the share of the question's words that it needs
+	IdleWord   = Weight{0.1, 1}  // what one counts for that is vague, or in most lines
 )
 
 // How word vectors score a line.
@@ -103,25 +94,45 @@ var (
 // How hits become an answer. The best hit scores 1.
 var (
 	LeastScore     = Weight{0.3, 0}   // below this, a line is not worth its tokens
-	BestBlock      = Weight{0.9, 0}   // the first line of the best hit's traceback, section or object
-	BestBlockDecay = Weight{0.965, 1} // what each further line of it keeps
-	Block          = Weight{0.8, 0}   // the first line of the block of one of the next hits
+	Block          = Weight{0.8, 0}   // the first line of a hit's traceback, section or object
 	BlockDecay     = Weight{0.9, 1}   // what each further line of it keeps
-	LaterBlock     = Weight{0.04, 0}  // what Block loses for each better hit
+	BestBlockDecay = Weight{0.965, 1} // the same, for the best hit
 )
 
 // OfQuestions returns by name the weights that rank lines for a question.
 func OfQuestions() map[string]*Weight {
 	return map[string]*Weight{
-		"VagueWord": &VagueWord, "PartWord": &PartWord, "Literal": &Literal, "Synonym": &Synonym, "Typo": &Typo,
-		"FromAbove": &FromAbove, "AboveDecay": &AboveDecay, "FromBelow": &FromBelow, "BelowDecay": &BelowDecay,
-		"LongLine": &LongLine, "AskedShape": &AskedShape, "FailureLine": &FailureLine, "PassingLine": &PassingLine,
-		"TimedFooter": &TimedFooter, "Repeat": &Repeat, "LiteralRepeat": &LiteralRepeat, "SameWords": &SameWords,
-		"ClueWords": &ClueWords, "BareWords": &BareWords, "SubjectWord": &SubjectWord, "Agreement": &Agreement,
-		"LeastScore": &LeastScore, "BestBlock": &BestBlock, "BestBlockDecay": &BestBlockDecay,
-		"EnoughOfQuestion": &EnoughOfQuestion, "PiecedWord": &PiecedWord, "NearSynonym": &NearSynonym, "NearLongLine": &NearLongLine, "NearRoutine": &NearRoutine, "NearNeighbour": &NearNeighbour, "LeastNear": &LeastNear, "LeastShare": &LeastShare, "SynonymShare": &SynonymShare, "IdleWord": &IdleWord,
-		"NearSameWords": &NearSameWords, "FoundWords": &FoundWords, "ChanceEvidence": &ChanceEvidence, "LargeVocabulary": &LargeVocabulary, "NearShare": &NearShare,
-		"Block": &Block, "BlockDecay": &BlockDecay, "LaterBlock": &LaterBlock,
+		"VagueWord":        &VagueWord,
+		"Synonym":          &Synonym,
+		"FromAbove":        &FromAbove,
+		"AboveDecay":       &AboveDecay,
+		"FromBelow":        &FromBelow,
+		"BelowDecay":       &BelowDecay,
+		"LongLine":         &LongLine,
+		"AskedShape":       &AskedShape,
+		"Repeat":           &Repeat,
+		"SameWords":        &SameWords,
+		"BareWords":        &BareWords,
+		"SubjectWord":      &SubjectWord,
+		"Agreement":        &Agreement,
+		"LeastShare":       &LeastShare,
+		"IdleWord":         &IdleWord,
+		"EnoughOfQuestion": &EnoughOfQuestion,
+		"PiecedWord":       &PiecedWord,
+		"NearSynonym":      &NearSynonym,
+		"NearLongLine":     &NearLongLine,
+		"NearRoutine":      &NearRoutine,
+		"NearNeighbour":    &NearNeighbour,
+		"NearSameWords":    &NearSameWords,
+		"LeastNear":        &LeastNear,
+		"FoundWords":       &FoundWords,
+		"ChanceEvidence":   &ChanceEvidence,
+		"LargeVocabulary":  &LargeVocabulary,
+		"NearShare":        &NearShare,
+		"LeastScore":       &LeastScore,
+		"Block":            &Block,
+		"BlockDecay":       &BlockDecay,
+		"BestBlockDecay":   &BestBlockDecay,
 	}
 }
 

@@ -112,13 +112,13 @@ func (q *Question) addField(field string, spent []string, opening bool) {
 				continue
 			}
 			for _, pair := range terms.AppendWords(nil, identifier) {
-				q.add(Concept{Text: pair, Term: pair, Literal: utf8.RuneCountInString(pair) == 1, Weight: rank.PartWord.Value, Part: true})
+				q.add(Concept{Text: pair, Term: pair, Literal: utf8.RuneCountInString(pair) == 1, Weight: 1, Part: true})
 			}
 		}
 		return
 	}
 	words := terms.AppendAllWords(nil, field)
-	weight, compound := 1.0, len(field) > 1 && (len(words) != 1 || words[0] != field) || field != "" && field[0]-'0' < 10
+	compound := len(field) > 1 && (len(words) != 1 || words[0] != field) || field != "" && field[0]-'0' < 10
 	if compound {
 		whole := Concept{Text: field, Literal: true, Weight: 1}
 		if len(words) > 1 && !strings.ContainsAny(field, "0123456789") {
@@ -126,20 +126,19 @@ func (q *Question) addField(field string, spent []string, opening bool) {
 			whole.Synonyms = synonyms(whole.Term)
 		}
 		q.add(whole)
-		weight = rank.PartWord.Value
 	}
 	for _, word := range words {
 		lower := strings.ToLower(word)
 		if among(stopWords, lower) {
 			continue
 		}
-		c := Concept{Text: lower, Term: terms.Stem(word), Weight: weight, Part: compound}
+		c := Concept{Text: lower, Term: terms.Stem(word), Weight: 1, Part: compound}
 		if !compound {
 			c.Synonyms = append(synonyms(c.Term), withoutPrefix(lower)...)
 			c.Proper = !opening && word[0]-'A' < 26 && word[1:] == lower[1:]
 		}
 		if among(vagueWords, lower) || slices.Contains(spent, lower) {
-			c.Weight, c.vague = c.Weight*rank.VagueWord.Value, true
+			c.Weight, c.vague = rank.VagueWord.Value, true
 		}
 		q.add(c)
 	}
