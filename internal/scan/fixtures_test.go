@@ -35,6 +35,9 @@ func TestFixturesKeepAndHide(t *testing.T) {
 			t.Parallel()
 			source := fold.Source{Command: run.Argv, Exit: &run.Exit}
 			usual := viewOf(t, run.Merged(), source, fold.Options{}).shows(run.MustKeep...)
+			if unnamed := run.Unnamed(usual.Text); run.HasFewFailures() && len(unnamed) > 0 {
+				t.Errorf("%q are not named:\n%s", unnamed, usual.Text)
+			}
 			saved := "\ufeff" + strings.ReplaceAll(run.Merged(), "\n", "\r\n")
 			if got := viewOf(t, saved, source, fold.Options{}); usual.Label != fold.Passthrough && got.body != usual.body {
 				t.Errorf("with a BOM and CRLF:\n%s\nwant:\n%s", got.body, usual.body)
