@@ -321,7 +321,8 @@ func (a *assignment) readElement(text []byte) bool {
 	}
 	content := text[end:lineEnd(text[:min(len(text), end+lookBehind)], end)]
 	hasChild := hasPrefix(content, "><") && letter.has(at(content, 2)) && bytes.Count(content, []byte("</")) > 1
-	if hasChild || !contains(content, "</") && !hasPrefix(content[1:], cdata) && !(inTag && blank.all(content[1:])) {
+	hasText := contains(content, "</") || hasPrefix(content[1:], cdata) || inTag && blank.all(content[1:])
+	if hasChild || !hasText {
 		return false
 	}
 	a.syntax, a.value.start = fieldSyntax, blank.skip(text, end+1)

@@ -13,7 +13,7 @@ func (s *scanner) findCards() {
 		text := s.text[:min(len(s.text), i+longest)]
 		start := max(0, i-longest)
 		start += (digit | blank | joiner).skipBack(s.text[start:i], i-start)
-		end := i
+		var end int
 		for j := digit.find(text, max(start, s.cardEnd)); j <= i+1 && j < len(text); j = digit.find(text, min(end, len(text))) {
 			end = digit.skip(s.text, j)
 			if grouped := end-j == 4 && oneOf(at(s.text, end), " -") && digit.has(at(s.text, end+3)); grouped && digit.has(at(s.text, end+4)) || end-j >= shortestCard {

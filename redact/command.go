@@ -284,7 +284,7 @@ func (s *scanner) findStrayPasswords() {
 	for i := blank.skip(s.text, 0); i < len(s.text); {
 		end := (blank | control).find(s.text, i)
 		word := bytes.Trim(s.text[i:end], `"'`)
-		follows := len(previous) == len("-p") && strings.Contains("-p -P -w", string(previous)) && previous[0] == '-'
+		follows := among(previous, "-p -P -w")
 		isID := bytes.IndexByte(word, '_') > 0 && lower.all(word[:bytes.IndexByte(word, '_')]) || hasPrefix(word, "-", "Test", "test")
 		isPlain := 4*alnum.count(word) >= 3*len(word) && !contains(word, "=", "/", `\`, "[", "(", ":", ".")
 		switch {

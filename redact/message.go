@@ -75,7 +75,7 @@ func namesPassword(text []byte) bool {
 // isPasswordCaption recognises the word alone. In English it takes a capital, since password is a common password.
 func isPasswordCaption(value []byte) bool {
 	word := bytes.TrimRight(value, ":*? ")
-	return string(word) != "password" && strings.Contains("|"+passwordWords+"|", "|"+string(bytes.ToLower(word))+"|")
+	return string(word) != "password" && contains([]byte("|"+passwordWords+"|"), "|"+string(bytes.ToLower(word))+"|")
 }
 
 // isSentence tells a description or a message from a passphrase, whose words are drawn at random.

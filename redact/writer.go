@@ -241,8 +241,9 @@ func (w *Writer) writeBatch(b *batch, all []byte, offset int, final bool) int {
 	if copied == 0 {
 		w.send(b.raw[:decided])
 	} else {
-		w.out = append(out, b.raw[copied:decided]...)
-		w.send(w.out)
+		out = append(out, b.raw[copied:decided]...)
+		w.send(out)
+		w.out = out
 	}
 	return decided
 }
