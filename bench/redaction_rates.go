@@ -54,11 +54,7 @@ type library struct {
 }
 
 // A reader is a command that prints every source file below the current folder. EXT stands for their extension.
-type reader struct {
-	name, command string
-	// opaque is set when nothing tells pleat that the output is source code.
-	opaque bool
-}
+type reader struct{ name, command string }
 
 // benchLibraries reads Go's and Python's standard libraries through wrap, and counts the lines that change.
 func benchLibraries(env *environment) error {
@@ -71,7 +67,7 @@ func benchLibraries(env *environment) error {
 		{name: "`grep -rn`", command: "grep -arn '' ."},
 		{name: "`git diff`", command: "git diff --no-index ../empty ."},
 		{name: "A loop over `nl` and `sed`", command: `for f in $(find . -name '*EXT'); do echo "== $f"; nl -ba "$f" | sed -n '1,99999p'; done`},
-		{name: "A script that names no file", command: "sh ../print-all", opaque: true},
+		{name: "A script that names no file", command: "sh ../print-all"},
 	}
 	root := filepath.Join(env.scratch, "libraries")
 	defer func() { _ = os.RemoveAll(root) }()
@@ -93,9 +89,6 @@ func benchLibraries(env *environment) error {
 				return err
 			}
 			target := "none elsewhere: " + verdict(count.elsewhere == 0)
-			if r.opaque {
-				target = "" // it has dummy credentials, which no count can tell from mistakes
-			}
 			rows = append(rows, []string{l.name, r.name, fmt.Sprint(count.lines), fmt.Sprint(count.inKeys), fmt.Sprint(count.elsewhere), target})
 		}
 	}
