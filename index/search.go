@@ -171,32 +171,19 @@ func (r *ranking) covers(n int) bool {
 	return len(r.within) == 0 || i < len(r.within) && r.within[i].Contains(n)
 }
 
-// add gives each line the worth of one concept: its own, or a share of a neighbour's.
+// add gives each line the worth of one concept: its own, or a share of that in a line above it.
 func (r *ranking) add(m *match) {
-	// Lines go in batches, to bound memory. No share carries as far as margin.
-	const batch, margin = 4096, 64
-	fromAbove, aboveDecay := float32(rank.FromAbove.Value), float32(rank.AboveDecay.Value)
-	fromBelow, belowDecay := float32(rank.FromBelow.Value), float32(rank.BelowDecay.Value)
-	fade := func(carried, decay, next float32) float32 {
-		if carried < 0.01 { // denormal numbers are slow
-			return next
-		}
-		return max(carried*decay, next)
-	}
+	fromAbove, decay := float32(rank.FromAbove.Value), float32(rank.AboveDecay.Value)
 	var above float32
-	var below [batch + margin]float32
-	for first := 0; first < len(r.templates); first += batch {
-		var carried float32
-		for n := min(first+len(below), len(r.templates)) - 1; n >= first; n-- {
-			below[n-first], carried = carried, fade(carried, belowDecay, m.worth(n, r.templates[n])*fromBelow)
+	for n, id := range r.templates {
+		own := m.worth(n, id)
+		if worth := max(own, above); worth > 0 {
+			r.scores[n] += worth / damping(int(r.lengths[id]), rank.LongLine.Value)
 		}
-		for n := first; n < min(first+batch, len(r.templates)); n++ {
-			own := m.worth(n, r.templates[n])
-			if worth := max(own, above, below[n-first]); worth > 0 {
-				r.scores[n] += worth / damping(int(r.lengths[r.templates[n]]), rank.LongLine.Value)
-			}
-			above = fade(above, aboveDecay, own*fromAbove)
+		if above < 0.01 { // denormal numbers are slow
+			above = 0
 		}
+		above = max(above*decay, own*fromAbove)
 	}
 }
 

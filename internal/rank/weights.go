@@ -29,8 +29,6 @@ var (
 var (
 	FromAbove  = Weight{0.5, 0}  // its share of a word in the line above, such as a heading
 	AboveDecay = Weight{0.88, 0} // what that share keeps for each further line
-	FromBelow  = Weight{0.35, 0} // its share of a word in the line below
-	BelowDecay = Weight{0.7, 0}  // what that share keeps for each further line
 	LongLine   = Weight{0.2, 0}  // BM25's b: how much its length is held against it
 	AskedShape = Weight{1.35, 1} // it has the kind of value asked for, such as a version
 	Repeat     = Weight{0.7, 1}  // what it keeps for each better line of its wording
@@ -106,8 +104,6 @@ func OfQuestions() map[string]*Weight {
 		"Synonym":          &Synonym,
 		"FromAbove":        &FromAbove,
 		"AboveDecay":       &AboveDecay,
-		"FromBelow":        &FromBelow,
-		"BelowDecay":       &BelowDecay,
 		"LongLine":         &LongLine,
 		"AskedShape":       &AskedShape,
 		"Repeat":           &Repeat,

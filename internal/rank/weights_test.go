@@ -134,8 +134,6 @@ func claimsOfFullText() []claim {
 		{&rank.Synonym, ask("how much RAM", "memory is low").replies("memory is low")},
 		{&rank.FromAbove, ask("walrus gate", "gate shut", "walrus\ngate open").ranks("gate open", "gate shut")},
 		{&rank.AboveDecay, ask("walrus gate", "gate shut", "walrus\nidle\ngate open").ranks("gate open", "gate shut")},
-		{&rank.FromBelow, ask("walrus gate", "gate shut", "gate open\nwalrus").ranks("gate open", "gate shut")},
-		{&rank.BelowDecay, ask("walrus gate", "gate shut", "gate open\nidle\nwalrus").ranks("gate open", "gate shut")},
 		{&rank.LongLine, ask("walrus", "walrus"+chatter, "walrus fed").ranks("walrus fed", chatter)},
 		{&rank.AskedShape, ask("which version is walrus", "walrus is here", "walrus is 1.2.3").ranks("1.2.3", "here")},
 		{&rank.Repeat, ask("walrus", "walrus fed 1", "walrus fed 2", "walrus slept").ranks("slept", "fed 2")},
