@@ -24,7 +24,7 @@ type outcome struct {
 	costs []float64
 }
 
-// print calls a weight justified if answers are lost without it, or if as many cost noticeably more.
+// print calls a weight justified if answers are lost without it, or cost noticeably more.
 func (a ablation) print() error {
 	all, err := a.measure()
 	if err != nil {

@@ -12,11 +12,13 @@ func benchMemory(env *environment) error {
 	const size, limit = 40_000_000, 300_000_000
 	r, racerErr := newRacer(env)
 	model, modelErr := env.wordModel()
-	if err := errors.Join(racerErr, modelErr); err != nil {
+	logs, logsErr := env.ciLogs()
+	if err := errors.Join(racerErr, modelErr, logsErr); err != nil {
 		return err
 	}
+	joined := func(size int) []byte { return joinLogs(logs, size) }
 	rows := [][]string{{"First --prompt on 40 MB of", "Peak memory", "Target"}}
-	for _, s := range append(shapes(), shape{"One short word a line", shortWords}, shape{"Words that never repeat", randomWords}) {
+	for _, s := range append(shapes(), shape{"The CI logs, repeated", joined}, shape{"One short word a line", shortWords}, shape{"Words that never repeat", randomWords}) {
 		input, err := r.sample("memory", s.make(size))
 		if err != nil {
 			return err

@@ -36,7 +36,7 @@ func benchSearch(e *environment) error {
 	if err != nil {
 		return err
 	}
-	if err := printDiskUse(dir, total); err != nil {
+	if err := e.printDiskUse(dir, total); err != nil {
 		return err
 	}
 	env := []string{"PLEAT_STASH_DIR=" + dir}
@@ -99,26 +99,41 @@ func putIndexed(store *cas.Store, data []byte) error {
 	return errors.Join(x.Close(), store.Record(digest, cas.Run{Time: time.Now(), Command: []string{"make", "check"}, Dir: "/project", Exit: new(1)}))
 }
 
-// printDiskUse counts each file and folder as whole blocks of 4 KiB, as most file systems do.
-func printDiskUse(dir string, output int64) error {
+// printDiskUse measures a stash of pieces of the CI logs, and one of the whole logs, which also keeps postings.
+func (e *environment) printDiskUse(pieces string, piecesBytes int64) error {
+	logs, err := e.ciLogs()
+	whole, wholeBytes := filepath.Join(e.scratch, "logs-stash"), int64(0)
+	for _, log := range logs {
+		wholeBytes += int64(len(log.Data))
+		err = errors.Join(err, putIndexed(cas.Open(whole, cas.Limits{}), log.Data))
+	}
+	row := func(name, dir string, output int64) []string {
+		onDisk, walkErr := diskBytes(dir)
+		err = errors.Join(err, walkErr)
+		ratio := float64(onDisk) / float64(output)
+		return []string{name, megabytes(output), megabytes(onDisk), fmt.Sprintf("%.2f×", ratio), fmt.Sprintf("%g×: %s", diskRatioLimit, verdict(ratio <= diskRatioLimit))}
+	}
+	printTable([][]string{
+		{"An indexed stash of", "Output", "On disk", "Ratio", "Target"},
+		row(fmt.Sprint(searchBlobs, " pieces of the CI logs"), pieces, piecesBytes), row("The whole CI logs", whole, wholeBytes),
+	})
+	return err
+}
+
+// diskBytes counts each file and folder as whole blocks of 4 KiB, as most file systems do.
+func diskBytes(dir string) (total int64, _ error) {
 	const block = 4096
-	var blocks int64
 	err := filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
 		info, err := entry.Info()
 		if err == nil {
-			blocks += max(1, (info.Size()+block-1)/block)
+			total += max(1, (info.Size()+block-1)/block) * block
 		}
 		return err
 	})
-	ratio := float64(blocks*block) / float64(output)
-	printTable([][]string{
-		{"Output in the stash", "The stash on disk", "Ratio", "Target"},
-		{megabytes(output), megabytes(blocks * block), fmt.Sprintf("%.2f×", ratio), fmt.Sprintf("%g×: %s", diskRatioLimit, verdict(ratio <= diskRatioLimit))},
-	})
-	return err
+	return total, err
 }
 
 // cpuTime returns the median user and system time of five runs of p.

@@ -62,18 +62,22 @@ func (r racer) folding(path string) process {
 	}
 }
 
+// joinLogs repeats the logs, in whole lines, up to that many bytes.
+func joinLogs(logs []ciLog, size int) (all []byte) {
+	for i := 0; len(all) < size; i++ {
+		all = append(all, logs[i%len(logs)].Data...)
+	}
+	return all[:bytes.LastIndexByte(all[:size], '\n')+1]
+}
+
 func (r racer) races() ([]race, error) {
 	logs, err := r.ciLogs()
 	if err != nil {
 		return nil, err
 	}
-	var all []byte
-	for i := 0; len(all) < 16e6; i++ {
-		all = append(all, logs[i%len(logs)].Data...)
-	}
 	distance := func(log ciLog) int { return max(len(log.Data)-400e3, 400e3-len(log.Data)) }
 	middling := slices.MinFunc(logs, func(a, b ciLog) int { return cmp.Compare(distance(a), distance(b)) })
-	large, largeErr := r.sample("large", all[:bytes.LastIndexByte(all[:16e6], '\n')+1])
+	large, largeErr := r.sample("large", joinLogs(logs, 16e6))
 	medium, mediumErr := r.sample("medium", middling.Data)
 
 	expand := func(s sample, args ...string) process {

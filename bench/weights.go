@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pleat/pleat/cas"
@@ -34,7 +35,6 @@ type quiz struct {
 }
 
 type indexed struct {
-	data   []byte
 	output *query.Output
 	index  *index.Index
 }
@@ -65,7 +65,6 @@ func newQuiz(e *environment) (*quiz, error) {
 	q := &quiz{vectors: index.OpenWordVectors(model.path), outputs: map[string]indexed{}, facts: facts}
 	// A third of them keeps a run to minutes.
 	for few := range slices.Chunk(offTopic(sets), 3) {
-		few[0].Answers = []string{"[pleat: nothing relevant"}
 		q.offTopic = append(q.offTopic, few[0])
 	}
 	names := slices.Collect(maps.Keys(facts))
@@ -81,7 +80,7 @@ func newQuiz(e *environment) (*quiz, error) {
 		if err := errors.Join(readErr, indexErr); err != nil {
 			return nil, err
 		}
-		q.outputs[name] = indexed{data, query.New(data), x}
+		q.outputs[name] = indexed{query.New(data), x}
 	}
 	return q, nil
 }
@@ -108,15 +107,28 @@ func (q *quiz) ask(one question, options query.AskOptions) string {
 	return answers.Text
 }
 
-// askAll returns how many questions were answered, and the mean tokens of a reply.
-func (q *quiz) askAll(questions []question, options query.AskOptions) (right int, mean float64) {
+// marks count the replies that hold an answer, and those that say that nothing is relevant.
+type marks struct {
+	right, refused int
+	meanTokens     float64
+}
+
+func (q *quiz) askAll(questions []question, options query.AskOptions) (m marks) {
 	for _, one := range questions {
 		reply := q.ask(one, options)
-		if mean += float64(tokens.Estimate(reply)) / float64(len(questions)); one.answeredBy(reply) {
-			right++
+		if m.meanTokens += float64(tokens.Estimate(reply)) / float64(len(questions)); one.answeredBy(reply) {
+			m.right++
+		}
+		if strings.Contains(reply, "[pleat: nothing relevant") {
+			m.refused++
 		}
 	}
-	return right, mean
+	return m
+}
+
+// judged counts the questions that were rightly taken to be about their output, or not.
+func (q *quiz) judged(labelled, offTopic marks) int {
+	return len(q.labelled) - labelled.refused + offTopic.refused
 }
 
 func (q *quiz) factsShown(options query.AskOptions) (shown int) {
@@ -130,19 +142,16 @@ func (q *quiz) ablateQuestions() error {
 	fmt.Printf("%d questions, %d off-topic ones, and %q on %d outputs. Tokens are estimates.\n\n", len(q.labelled), len(q.offTopic), whyItFailed, len(q.facts))
 	return ablation{
 		weights: rank.OfQuestions(), noticeable: noticeableTokens, measure: q.measureQuestions,
-		gains: []string{"Right by full text", "With word vectors", fmt.Sprintf("Both, in %d tokens", briefBudget), "Facts of failure", "Off-topic refused"},
+		gains: []string{"Right by full text", "With word vectors", fmt.Sprintf("Both, in %d tokens", briefBudget), "Facts of failure", "Topic judged rightly"},
 		costs: []string{"Mean tokens", "Off-topic tokens"},
 	}.print()
 }
 
 func (q *quiz) measureQuestions() (outcome, error) {
 	withVectors := query.AskOptions{WordVectors: q.vectors}
-	byText, _ := q.askAll(q.labelled, query.AskOptions{})
-	near, mean := q.askAll(q.labelled, withVectors)
-	brieflyByText, _ := q.askAll(q.labelled, query.AskOptions{Budget: briefBudget})
-	brieflyNear, _ := q.askAll(q.labelled, query.AskOptions{Budget: briefBudget, WordVectors: q.vectors})
-	refused, offTopic := q.askAll(q.offTopic, withVectors)
-	o := outcome{[]int{byText, near, brieflyByText + brieflyNear, q.factsShown(withVectors), refused}, []float64{mean, offTopic}}
+	byText, near, offTopic := q.askAll(q.labelled, query.AskOptions{}), q.askAll(q.labelled, withVectors), q.askAll(q.offTopic, withVectors)
+	briefly := q.askAll(q.labelled, query.AskOptions{Budget: briefBudget}).right + q.askAll(q.labelled, query.AskOptions{Budget: briefBudget, WordVectors: q.vectors}).right
+	o := outcome{[]int{byText.right, near.right, briefly, q.factsShown(withVectors), q.judged(near, offTopic)}, []float64{near.meanTokens, offTopic.meanTokens}}
 	return o, errors.Join(q.failed, q.vectors.Err())
 }
 
@@ -213,12 +222,8 @@ func (q *quiz) ablateEmbeddings() error {
 	if embeddingSettings() == nil {
 		return nil
 	}
-	// Each larger log would take a minute to embed.
-	const mostBytes = 100_000
-	isLarge := func(one question) bool { return len(q.outputs[one.Case].data) > mostBytes }
-	labelled, offTopic := slices.DeleteFunc(slices.Clone(q.labelled), isLarge), slices.DeleteFunc(slices.Clone(q.offTopic), isLarge)
 	asked := map[string][]string{}
-	for _, one := range slices.Concat(labelled, offTopic) {
+	for _, one := range slices.Concat(q.labelled, q.offTopic) {
 		parts, _ := query.Questions(one.Question) // ask reports an error
 		asked[one.Case] = append(asked[one.Case], parts...)
 	}
@@ -232,13 +237,12 @@ func (q *quiz) ablateEmbeddings() error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d questions and %d off-topic ones with Ollama, on outputs of up to %d bytes.\n\n", len(labelled), len(offTopic), mostBytes)
+	fmt.Printf("%d questions and %d off-topic ones with Ollama.\n\n", len(q.labelled), len(q.offTopic))
 	measure := func() (outcome, error) {
-		right, mean := q.askAll(labelled, query.AskOptions{})
-		briefly, _ := q.askAll(labelled, query.AskOptions{Budget: briefBudget})
-		refused, offTopicMean := q.askAll(offTopic, query.AskOptions{})
-		return outcome{[]int{right, briefly, refused}, []float64{mean, offTopicMean}}, q.failed
+		labelled, offTopic := q.askAll(q.labelled, query.AskOptions{}), q.askAll(q.offTopic, query.AskOptions{})
+		briefly := q.askAll(q.labelled, query.AskOptions{Budget: briefBudget})
+		return outcome{[]int{labelled.right, briefly.right, q.judged(labelled, offTopic)}, []float64{labelled.meanTokens, offTopic.meanTokens}}, q.failed
 	}
-	gains := []string{"Right", fmt.Sprintf("In %d tokens", briefBudget), "Off-topic refused"}
+	gains := []string{"Right", fmt.Sprintf("In %d tokens", briefBudget), "Topic judged rightly"}
 	return ablation{rank.OfEmbeddings(), gains, []string{"Mean tokens", "Off-topic tokens"}, noticeableTokens, measure}.print()
 }
