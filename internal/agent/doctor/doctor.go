@@ -14,12 +14,12 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/pleat/pleat/cas"
-	"github.com/pleat/pleat/fold/compact"
 	"github.com/pleat/pleat/internal/agent/install"
 	"github.com/pleat/pleat/internal/agent/rewrite"
 	"github.com/pleat/pleat/internal/app/settings"
 	"github.com/pleat/pleat/internal/ask/ollama"
 	"github.com/pleat/pleat/internal/remote"
+	"github.com/pleat/pleat/internal/scan/tools"
 	"github.com/pleat/pleat/internal/shell"
 )
 
@@ -63,7 +63,7 @@ func Remote(s *settings.Settings, r *remote.Remote) []Finding {
 
 // Settings checks the settings and the user's own compactors.
 func Settings(s *settings.Settings) []Finding {
-	_, problems := compact.LoadRules(s.RuleDirs()...)
+	_, problems := tools.LoadRules(s.RuleDirs()...)
 	return Report("settings", "all valid", append(problems, s.Problems...)...)
 }
 

@@ -70,7 +70,7 @@ func TestOpenCode(t *testing.T) {
 	request, results := s.work(6)
 	s.expect(request, "Shell: bash")
 	s.expect(results[1], "1500:"+hidden)
-	s.expect(results[2], "750:step 750 of", "!tokens folded")
+	s.expect(results[2], "750:step 750 of", "!complete output")
 	s.expect(results[4], "[pleat:unchanged exit 0")
 	s.expect(results[5], "/bin/bash")
 }

@@ -30,7 +30,7 @@ func TestPlainInstall(t *testing.T) {
 			request, after := s.work(n)
 			s.expect(request, plainInstructions)
 			s.expect(after[0], cause, a.status, "Error 1", "!"+hidden, "!truncated", "!too large", "!blocked")
-			if strings.Count(after[0], "tokens folded") != 1 {
+			if strings.Count(after[0], "complete output") != 1 {
 				t.Errorf("not folded once: %s", after[0])
 			}
 			if whole := s.run("pleat", "expand-ref", refIn(after[0]), "--raw"); strings.Count(whole, " of the job\n") != 6000 {
