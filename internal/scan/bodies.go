@@ -111,7 +111,7 @@ func ifTold(m *mention, last int, told bool) int {
 // endsReport reports whether line n sums up the run. A report may itself start with a bare "Error:".
 func (f *finder) endsReport(n int, told bool) bool {
 	text, _ := f.Line(n)
-	opensMessage := f.Kind(n) == kinds.Error && !strings.Contains(strings.ToLower(text), "failures") && (!told || strings.HasSuffix(text, ":"))
+	opensMessage := f.Kind(n) == kinds.Error && !lines.ContainsAny(strings.ToLower(text), "failures", "tests:") && (!told || strings.HasSuffix(text, ":"))
 	isKnown := slices.ContainsFunc(f.profiles, func(p *rules.Rule) bool { return p.IsVerdict(f.Doc.Text(n)) })
 	return (!opensMessage || isKnown) && f.sumsUp(n) || isPassFooter(text)
 }

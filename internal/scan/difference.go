@@ -13,12 +13,23 @@ import (
 // valueAt returns where the value starts in a line such as "Expected: 12".
 func valueAt(text string) (offset int, ok bool) {
 	label, _, found := strings.Cut(text[:min(len(text), 24)], ":")
+	if strings.HasPrefix(text, "... ") {
+		label, _, found = strings.Cut(text, "=")
+	}
 	const labels = "expected want wanted right actual got received left was obtained have result returned"
-	words := strings.Fields(strings.ToLower(strings.Trim(label, "-$ ")))
+	words := strings.Fields(strings.ToLower(strings.Trim(label, "-$. ")))
 	if !found || len(words) == 0 || len(words) > 3 || !lines.Among(words[0], labels) && !lines.Among(words[len(words)-1], labels) {
 		return 0, false
 	}
 	return len(text) - len(lines.TrimIndent(text[len(label)+1:])), true
+}
+
+// labelsNextLine matches a line such as "Expected" or "to equal", whose value stands under it.
+func labelsNextLine(text string) bool {
+	const longest = 40
+	offset, isLabel := valueAt(text)
+	return isLabel && offset == len(text) || len(text) < longest &&
+		(lines.EndsWithAny(text, "Expected", "Expecting", "Expecting actual:") || lines.StartsWithAny(text, "to equal", "to be ", "to contain", "to match", "not to "))
 }
 
 // isDiffHeader matches the line that says which side of a difference is which.
@@ -44,7 +55,7 @@ func comparesValues(text string) bool {
 // isComparison reports whether a line holds a value that an assertion compared, or introduces one.
 func isComparison(text string) bool {
 	_, isValue := valueAt(text)
-	return isValue || isDiffHeader(text) || diffSign(text) != 0 || strings.HasPrefix(text, "+  where") || comparesValues(text) && !strings.HasPrefix(text, "assert")
+	return isValue || labelsNextLine(text) || isDiffHeader(text) || diffSign(text) != 0 || strings.HasPrefix(text, "+  where") || comparesValues(text) && !strings.HasPrefix(text, "assert")
 }
 
 // A side is one of two compared values, and where it stands.
@@ -68,8 +79,8 @@ func (r *Report) pairs(f *Failure) (found [][2]side) {
 			continue
 		}
 		start := len(raw) - len(text)
-		if offset, ok := valueAt(text); ok && offset < len(text) {
-			if labelled[0], labelled[1] = labelled[1], (side{text[offset:], n, start + offset}); labelled[0].line > 0 {
+		if value, ok := r.labelledValue(n, text, start); ok {
+			if labelled[0], labelled[1] = labelled[1], value; labelled[0].line > 0 {
 				found, labelled = append(found, labelled), [2]side{}
 			}
 		} else if sign := diffSign(text); sign != 0 {
@@ -84,6 +95,16 @@ func (r *Report) pairs(f *Failure) (found [][2]side) {
 		found = append(found, signed)
 	}
 	return found
+}
+
+// labelledValue returns the value after the label in text, which starts at an offset of line n, or indented under it.
+func (r *Report) labelledValue(n int, text string, start int) (side, bool) {
+	if offset, ok := valueAt(text); ok && offset < len(text) {
+		return side{text[offset:], n, start + offset}, true
+	}
+	next := r.Doc.Text(n + 1)
+	value := lines.TrimIndent(next)
+	return side{value, n + 1, len(next) - len(value)}, labelsNextLine(text) && value != "" && lines.Indent(next) > lines.Indent(r.Doc.Text(n))
 }
 
 func splitPair(text string, n, start int) (pair [2]side, ok bool) {

@@ -114,7 +114,7 @@ func (r *Report) messageText(f *Failure) string {
 		next, _ := r.Line(n)
 		next = lines.TrimIndent(strings.TrimPrefix(next, "E "))
 		_, isValue := valueAt(next)
-		if r.Kind(n).IsFrame() || isExcerpt(next) || !strings.HasSuffix(text, ":") && (!isValue || len(next) > short) {
+		if r.Kind(n).IsFrame() || isExcerpt(next) || !strings.HasSuffix(text, ":") && !labelsNextLine(text) && (!isValue || len(next) > short) {
 			break
 		}
 		text += " " + next
@@ -184,7 +184,7 @@ func (r *Report) Least(f *Failure) []lines.Span {
 	least := []lines.Span{f.Title}
 	if f.Message > 0 {
 		message := lines.One(f.Message)
-		if text, _ := r.Line(f.Message); strings.HasSuffix(text, ":") && f.holds(r.below(f.Message)) {
+		if text, _ := r.Line(f.Message); (strings.HasSuffix(text, ":") || labelsNextLine(text)) && f.holds(r.below(f.Message)) {
 			message.Last = r.below(f.Message)
 		}
 		least = append(least, message)
@@ -244,6 +244,9 @@ func (r *Report) Core(f *Failure) (units, lesser []lines.Span) {
 		switch {
 		case n == f.Message:
 		case kind.IsFrame():
+			if tracesMessage := isUsers && n > f.Message && f.Place < f.Message; tracesMessage && len(units) == 1 {
+				units = append(units, r.frameAt(n)) // the position above only says where the test is
+			}
 			if isUsers && (outermost == 0 || n > f.Place && len(stacks) == 0) {
 				outermost = n
 			}
@@ -258,7 +261,7 @@ func (r *Report) Core(f *Failure) (units, lesser []lines.Span) {
 		case isExcerpt(text) || isRule(text) || isField(text) || isSource:
 		case isComparison(bare):
 			value := lines.One(n)
-			if strings.HasSuffix(text, ":") && f.holds(r.below(n)) {
+			if (strings.HasSuffix(text, ":") || labelsNextLine(text)) && f.holds(r.below(n)) {
 				value.Last = r.below(n)
 			}
 			values = append(values, value)

@@ -114,7 +114,8 @@ func (f *finder) sumsUp(n int) bool {
 	sums = slices.ContainsFunc(f.profiles, func(p *rules.Rule) bool {
 		return (p.Path == "" || kind > kinds.Failed || kind < kinds.Error) && p.IsVerdict(raw)
 	}) ||
-		kind == kinds.Exit && strings.Count(text, " ") < 12 || kind == kinds.Summary && isFooter(text) || kind.IsFailure() && saysNothingElse(text)
+		kind == kinds.Exit && strings.Count(text, " ") < 12 || kind == kinds.Summary && isFooter(text) || kind.IsFailure() && saysNothingElse(text) ||
+		kind == kinds.Failed && strings.Contains(text, "Passed") && footers().countFirst.MatchString(text)
 	if sums || kind.IsFailure() && len(f.verdicts) < tools.MaxFailures {
 		f.verdicts[n] = sums
 	}
@@ -124,7 +125,7 @@ func (f *finder) sumsUp(n int) bool {
 // saysNothingElse reports whether text has only the words with which any failure is announced.
 func saysNothingElse(text string) bool {
 	const announcing = "a an and are at below build built but cases check checks code command compilation compile complete completed did error errors " +
-		"examples exception exit exited fail failed failing failure failures files following found in info is it listed looks like ms of out problem problems " +
+		"emitted examples exception exit exited fail failed failing failure failures files following found in info is it listed looks like ms of out problem problems " +
 		"process result results running s sec seconds some status step subtests suite suites summary test tests the there time total was warning warnings " +
 		"went were what while with wrong you your"
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text[:min(len(text), 300)]), func(r rune) bool { return !unicode.IsLetter(r) }) {

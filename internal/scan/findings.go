@@ -56,6 +56,9 @@ func (r *Report) findingAt(n int) (found finding, ok bool) {
 	return found, true
 }
 
+// endsWithBar matches a finding's heading that is ruled off, and leaves its message to the next paragraph.
+func endsWithBar(text string) bool { return strings.HasSuffix(text, "━━━") && !isRule(text) }
+
 // caretFinding reads a rule and its message after the carets under a source line, whose position stands above that.
 func (r *Report) caretFinding(n int, message string) (found finding, ok bool) {
 	source := n - 1
@@ -159,6 +162,10 @@ func (f *finder) findFindings(named []rules.Mention) {
 			}
 			if found.excerpt.First > 0 {
 				seen[key].Logs = []lines.Span{found.excerpt}
+			}
+			if message := f.below(n); endsWithBar(text) && body.Contains(message) {
+				seen[key].Message, seen[key].Rule = message, firstWord(found.message)
+				seen[key].Text, _ = f.Line(message)
 			}
 			f.placeInUsersCode(seen[key])
 			f.add(seen[key])

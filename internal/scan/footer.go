@@ -13,8 +13,8 @@ import (
 )
 
 var footers = sync.OnceValue(func() (p struct{ countFirst, countLast, passed, total *regexp.Regexp }) {
-	const failed, things = `(?:failed|failing|failures?|fail|errors?|errored|broken)`, `(?:(?:tests?|test cases?|specs?|examples?|subtests?) )?`
-	p.countFirst = regexp.MustCompile(`(?i)\b(\d+) +` + things + failed + `\b`)
+	const failed, things = `(?:failed|failing|failures?|fail|errors?|errored|broken|panicked)`, `(?:(?:tests?|test cases?|specs?|examples?|subtests?) )?`
+	p.countFirst = regexp.MustCompile(`(?i)\b(\d+)(?: of \d+)? +` + things + failed + `\b`)
 	p.countLast = regexp.MustCompile(`(?i)\b` + failed + `(?: tests)?[:=\s]+(\d+)\b`)
 	p.passed = regexp.MustCompile(`(?i)\b\d+ +` + things + `(?:passed|passing|pass|success(?:es|ful)?|ok)\b|\b(?:passed|passing|pass|ok)[:=\s]+\d+(?:[,;)\s]*$|[,;]|\s+\w+[:=\s]+\d)|` +
 		`\bpassed +\] \d+ test|\bran \d+ (?:of \d+ )?(?:tests?|specs?)\b|\b\d+ (?:tests|runs|examples|specs), \d+|\b(?:tests(?: run)?|total)[:=] *\d+|\ball (?:\d+ )?tests (?:passed|successful)|^OK(?: \(\d+ tests?.*)?$`)

@@ -67,6 +67,9 @@ func (f *finder) mentionAt(n int) (*mention, bool) {
 		m.titled = strings.HasPrefix(text, "Failed test ")
 		return m, m.name != "" && !saysNothingElse(m.name)
 	}
+	if endsWithBar(f.Doc.Text(f.above(n))) {
+		return nil, false // the message of a finding
+	}
 	name, before, after := undecorated(text)
 	if !lines.ContainsAny(before+after, "FAIL", "ERROR", "fail", "not ok", "rspec", "***", "✕", "✗", "✘", "×", "✖", "❌", "●") {
 		return nil, false

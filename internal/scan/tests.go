@@ -14,7 +14,7 @@ import (
 // findTests finds the failed tests: those that the profiles name, and then any other line of that shape.
 func (f *finder) findTests(named []rules.Mention) {
 	mentions := f.collect(named)
-	mentions = f.takeScopes(mentions)
+	mentions = f.takeScopes(f.withHeadedSections(mentions, named))
 	f.readBodies(mentions)
 	mentions = f.withTitles(mentions)
 	if !slices.ContainsFunc(mentions, (*mention).hasBody) {
@@ -151,73 +151,6 @@ func (f *finder) withTitles(mentions []*mention) []*mention {
 		f.readBodies(mentions)
 	}
 	return mentions
-}
-
-// withSections adds the tests that are named under a ruled line, above their errors, if a footer counts as many.
-func (f *finder) withSections(mentions []*mention) []*mention {
-	const reach = 12
-	counts := f.footerCounts()
-	if len(counts) == 0 {
-		return mentions
-	}
-	var sections []*mention
-	floor := f.segment.First
-	for n := range f.FailureLines(f.segment.Span) {
-		if n < floor || f.sumsUp(n) || len(sections) > f.room {
-			continue
-		}
-		top := 0
-		for at := n - 1; at >= max(floor, n-reach) && !f.Kind(at).IsFailure(); at-- {
-			if text, _ := f.Line(at); isRule(text) && len(text) >= 20 {
-				top = at
-			} else if top > 0 && text == "" {
-				break
-			}
-		}
-		for at := top + 1; top > 0 && at < n; at++ {
-			if text, _ := f.Line(at); text != "" && !isRule(text) && !f.Kind(at).IsFrame() {
-				_, name, _ := strings.Cut(text, "TEST CASE:")
-				body := lines.Span{First: top, Last: f.sectionEnd(n)}
-				sections = append(sections, &mention{Span: lines.One(at), name: cmp.Or(strings.TrimSpace(name), text), style: "section", body: body})
-				floor = body.Last + 1
-				break
-			}
-		}
-	}
-	names := map[string]bool{}
-	for _, s := range sections {
-		names[s.name] = true
-	}
-	if !slices.Contains(counts, len(sections)) && !slices.Contains(counts, len(names)) {
-		return mentions
-	}
-	inside := lines.Covering(bodiesOf(sections))
-	mentions = append(slices.DeleteFunc(mentions, func(m *mention) bool { return inside(m.First) }), sections...)
-	slices.SortStableFunc(mentions, func(a, b *mention) int { return cmp.Compare(a.First, b.First) })
-	return mentions
-}
-
-func bodiesOf(mentions []*mention) []lines.Span {
-	bodies := make([]lines.Span, len(mentions))
-	for i, m := range mentions {
-		bodies[i] = m.body
-	}
-	return bodies
-}
-
-// sectionEnd returns the end of the last paragraph with a failure, from line n to the next ruled line.
-func (f *finder) sectionEnd(n int) int {
-	last := n
-	for at := n + 1; at <= min(f.segment.Last, n+maxBodyLines); at++ {
-		text, _ := f.Line(at)
-		if isRule(text) || f.sumsUp(at) {
-			break
-		}
-		if text != "" && (at == last+1 || f.Kind(at) >= kinds.Detail || f.Kind(at).IsFrame()) {
-			last = at
-		}
-	}
-	return last
 }
 
 // dropSuites drops the mentions that failed only because a test inside them did, and names those tests' scope.
