@@ -60,5 +60,5 @@ func (r *ranking) byMeaning(question string, answered, byFailure bool) (_ ranked
 	case len(r.absent()) == 0:
 		return ranked{hits, rank.MeaningBesideWords.Value}, near
 	}
-	return ranked{hits, rank.MeaningAlone.Value}, near
+	return ranked{hits, 1}, near
 }

@@ -76,7 +76,6 @@ var (
 	MeaningDecay       = Weight{0.96, 1} // what a line keeps for each nearer one
 	MeaningBesideExact = Weight{0.5, 1}  // the trust in them when a literal or a failure was found
 	MeaningBesideWords = Weight{0.85, 1} // the same, when the output has every word of the question
-	MeaningAlone       = Weight{1.1, 1}
 )
 
 // How a search scores a blob, beside its best line.
@@ -140,7 +139,6 @@ func OfEmbeddings() map[string]*Weight {
 		"MeaningDecay":       &MeaningDecay,
 		"MeaningBesideExact": &MeaningBesideExact,
 		"MeaningBesideWords": &MeaningBesideWords,
-		"MeaningAlone":       &MeaningAlone,
 	}
 }
 

@@ -99,7 +99,8 @@ func (a asking) ranks(better, worse string) func() bool {
 			result.Hits = result.Near.Hits
 		}
 		score := func(part string) float64 {
-			line := 1 + strings.Count(a.text[:strings.Index(a.text, part)], "\n")
+			above, _, _ := strings.Cut(a.text, part)
+			line := 1 + strings.Count(above, "\n")
 			if at := slices.IndexFunc(result.Hits, func(hit index.Hit) bool { return hit.Line == line }); at >= 0 {
 				return result.Hits[at].Score
 			}
@@ -208,7 +209,6 @@ func TestEachWeightOfEmbeddingsMatters(t *testing.T) {
 		claim{&rank.MeaningDecay, embedded(0.9, "pinniped", wordings("walrus %s", 40)).replies("walrus xaa", "walrus xbn")},
 		claim{&rank.MeaningBesideExact, embedded(0.9, "gate 77", "gate 77 shut", "walrus fed").ranks("77", "walrus")},
 		claim{&rank.MeaningBesideWords, embedded(0.9, "gate", "gate shut", "walrus fed").ranks("gate", "walrus")},
-		claim{&rank.MeaningAlone, embedded(0.9, "gate pinniped", "gate shut", "walrus fed").ranks("walrus", "gate")},
 	)
 }
 
