@@ -57,6 +57,9 @@ func (j *job) chooseFromLog(u unit, limit, room rank.Size) selection {
 	if !whole {
 		view = v.preview()
 	}
+	if len(unchanged) == 0 {
+		v.showLooseComparisons(view, lines.Covering(render.Spans(s.omitted)))
+	}
 	if u.role != scan.Log {
 		v.showOpening(view.page, j.opening(u.size, limit))
 	}
@@ -199,7 +202,11 @@ func (v logView) preview() *causeView {
 	page.UpTo(v.target, func() { v.showClues(view, ranked, func(c clues.Clue) bool { return c.Score >= clues.Worthwhile }) })
 	switch all := slices.Concat(main, crashes); {
 	case !view.isFew:
-		page.UpTo(v.target, func() { view.showCores(all, true) })
+		page.UpTo(v.target, func() {
+			if view.showCores(all, true); len(all) <= mainErrors && !v.report.IsJob() {
+				v.showWhole(view, all, isNoise)
+			}
+		})
 	case v.report.IsJob():
 		page.UpTo(v.target, func() { v.showWhole(view, all, isNoise) })
 	default:
@@ -338,6 +345,25 @@ func (v logView) showLooseErrors(view *causeView) {
 	view.page.UpTo(v.ceiling.Times(0.95), func() {
 		for _, f := range leads(loose) {
 			view.showLeast(f)
+		}
+	})
+}
+
+// showLooseComparisons is for a run whose failures were not understood, so that nothing ties these lines to them.
+func (v logView) showLooseComparisons(view *causeView, isNoise func(n int) bool) {
+	told := 0
+	for _, cause := range view.causes {
+		if cause.IsStructured() && cause.Failures[0].Message > 0 {
+			told++
+		}
+	}
+	isUnderstood := told*2 >= len(view.causes) && !v.report.Disputed
+	if isUnderstood || len(view.causes) == 0 || v.report.IsJob() || len(v.report.Parts) > 1 {
+		return
+	}
+	view.page.UpTo(v.target, func() {
+		for _, n := range slices.DeleteFunc(v.report.LooseComparisons(), isNoise) {
+			view.page.ShowLines(n)
 		}
 	})
 }

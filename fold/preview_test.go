@@ -245,3 +245,23 @@ func TestChecksOfOneTestAreWholeAndEachDifferenceIsShownOnce(t *testing.T) {
 		t.Errorf("want the first check and the unlike one:\n%s", d.Text)
 	}
 }
+
+func TestWhatIsNotUnderstoodIsNotLeftOut(t *testing.T) {
+	passing := varied(900, "case %s is fine")
+	for name, c := range map[string]struct{ output, want string }{
+		"a report with no known message": {
+			passing + varied(30, "FAIL: %s\n  the belt reads\n  seven\n  the scale reads\n  nine\n  and that is all\n  kilos apart\n") + "30 failed, 900 passed\n", "kilos apart",
+		},
+		"values above a verdict that has no name": {
+			repeat(300, "case %d...expected the zone A\nFAIL (Unequal)\nat check (/srv/a.zig:9:1)") + "rounds...expected 3, found 2\nFAIL (Unequal)\nat check (/srv/a.zig:9:1)\n" + passing + "301 failed, 900 passed\n", "expected 3, found 2",
+		},
+		"names above, and reports under the name and its place": {
+			varied(30, "%s ... FAILED (1ms)") + "\n" + varied(29, "%s => ./a_test.js:7:6\nerror: AssertionError: Values differ\n\n1 !== 9\n") +
+				strings.Fields(varied(30, "%s"))[29] + " => ./a_test.js:9:6\nerror: AssertionError: Values differ\n\n2 !== 3\n\n" + passing + "FAILED | 900 passed | 30 failed\n", "2 !== 3",
+		},
+	} {
+		if d := foldText(t, c.output, 1, Options{MaxBytes: 9500}); !strings.Contains(d.Text, c.want) {
+			t.Errorf("%s: %q is not shown:\n%s", name, c.want, d.Text)
+		}
+	}
+}

@@ -89,7 +89,7 @@ func (f *finder) bodyEnd(m *mention, ceiling int, nestedOnly bool) int {
 		case isRule(text):
 			continue
 		}
-		tells := kind >= kinds.Detail || kind.IsFrame()
+		tells := kind >= kinds.Detail || kind.IsFrame() || told && lines.ContainsAny(text, " !== ", " != ")
 		told = told || tells
 		if tells || inside || n == last+1 || m.titled && last == m.Last {
 			last, aside = n, 0

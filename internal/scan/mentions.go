@@ -43,7 +43,7 @@ var decorations = sync.OnceValue(func() (p struct{ before, after, failed *regexp
 	p.before = regexp.MustCompile(`^(?:(?:[✕✗✘×✖❌●]\x{fe0f}?(?: +\d+ +\[\w+\] ›)?|not ok(?: \d+)?|\[[ \w%./-]{0,14}\]:?|\(fail\)|[-=*_>#]+|` + verdict +
 		`|TRY \d+|\(? *\d+/\d+\)?|Test +#\d+:|\d+ -|rspec \S+ #)(?:\s+|$))+`)
 	p.after = regexp.MustCompile(`(?:\s*(?:\.{2,}|\*{3}(?:Failed|Timeout|Exception:? \w*|Not Run)?|<<<|[=─_*]{3,})|\s+(?:-+|[(\[|]? *` + verdict + `(?: - \d+)? *[)\]|]?|` +
-		duration + `|\[ *\d+(?:%|/\d+)\]|\(retry #\d+\)|exit status \d+)|(?:\.{2,}|:)\s*` + verdict + `)+$`)
+		duration + `| \d+%|\[ *\d+(?:%|/\d+)\]|\(retry #\d+\)|exit status \d+)|(?:\.{2,}|:)\s*` + verdict + `)+$`)
 	p.failed = regexp.MustCompile(`^Failed test '(.+)'$|^(?:Failed|\[-\]) (.+) ` + duration + `(?: \(.*\))?$|^(?:Test Case )?'?(.+?)'? failed ` + duration + `$`)
 	return p
 })

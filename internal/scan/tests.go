@@ -113,8 +113,9 @@ func (f *finder) takeScopes(all []*mention) (mentions []*mention) {
 func (f *finder) withTitles(mentions []*mention) []*mention {
 	const mostWords = 40
 	awaited := map[string]bool{} // by the start or the end of their names
-	for _, m := range mentions {
-		if words := nameWords(m.name); !m.hasBody() && len(words) <= mostWords {
+	for i, m := range mentions {
+		endsList := i > 0 && mentions[i-1].Last == m.First-1 && mentions[i-1].style == m.style // what follows may not be its own
+		if words := nameWords(m.name); (!m.hasBody() || endsList) && len(words) <= mostWords {
 			for i := range words {
 				awaited[strings.Join(words[i:], " ")] = true
 				awaited[strings.Join(words[:max(i, min(3, len(words)))], " ")] = true
@@ -138,6 +139,9 @@ func (f *finder) withTitles(mentions []*mention) []*mention {
 		text = strings.TrimSpace(text)
 		ruled := lines.StartsWithAny(text, "_ ", "__", "---", "===", "──") && !isRule(text)
 		alone := f.Kind(n-1) == kinds.Blank && f.Kind(n+1) == kinds.Blank && text != ""
+		if name, _, pointsOn := strings.Cut(text, " => "); pointsOn && f.Kind(n+1) == kinds.Error && f.isPlaced(n) {
+			text, ruled = name, true // the name, and where the test is
+		}
 		if !ruled && !alone || len(text) > longestName || f.Kind(n) == kinds.Pass || isTaken(n) {
 			continue
 		}

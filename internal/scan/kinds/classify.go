@@ -122,7 +122,7 @@ func byOpening(body string) Kind {
 		strings.HasPrefix(body, "● ") && !lines.StartsWithAny(body, "● Console"):
 		return Failed
 	case passOpenings.open(body) && !lines.StartsWithAny(body, "ok := ", "ok = "),
-		lines.EndsWithAny(body, "... ok", "... ignored", "... expected failure"), isTestStart(body):
+		lines.EndsWithAny(body, "... ok", "...OK", "... ignored", "... expected failure"), isTestStart(body):
 		return Pass
 	case frameOpenings.open(body) && strings.ContainsAny(body, ":(,"),
 		endsWithPosition(body), isPerlPosition(body), isNativeFrame(body), isBarePosition(body),
