@@ -74,12 +74,6 @@ func (j *job) chooseFromLog(u unit, limit, room rank.Size) selection {
 	return chosen
 }
 
-// labels says what the omitted lines hold, where noise does not.
-func (v logView) labels(noise []render.Omission) []render.Omission {
-	repeats := v.omitted[len(noise):]
-	return append(render.Without(noise, render.Spans(repeats)), repeats...)
-}
-
 func (v logView) usualBudget() Tokens {
 	exit := v.source.Exit
 	failed := exit != nil && *exit != 0 || slices.ContainsFunc(v.causes.causes, func(c scan.Cause) bool {
@@ -262,31 +256,6 @@ func (v logView) showClues(view *causeView, ranked []clues.Clue, wanted func(clu
 	}
 }
 
-// showEnds shows the last lines, which hold the verdict, and the first, which say what ran.
-func (v logView) showEnds(page *rank.Page, isNoise func(n int) bool) {
-	const last, first = 3, 2
-	take := func(n, step, count int) {
-		for taken := 0; taken < count && n >= 1 && n <= v.doc.Len(); n += step {
-			if isNoise(n) || v.report.Kind(n) == kinds.Blank {
-				continue
-			}
-			if f := v.report.FailureAt(n); f != nil && f.Kind != scan.Error || !page.Show(v.report.UnitAt(n)) {
-				return
-			}
-			taken++
-		}
-	}
-	end := min(v.report.End(), v.unit.parts[len(v.unit.parts)-1].Last)
-	if count := v.report.LastCount(); count > 0 && !isNoise(count) {
-		page.ShowLines(count)
-	}
-	take(end, -1, 1)
-	page.Share(4, func() { take(end, -1, last) })
-	if !v.report.IsJob() {
-		page.Share(12, func() { take(v.unit.parts[0].First, 1, first) })
-	}
-}
-
 // showWhole shows the other lines of each failure, the shortest failure first.
 func (v logView) showWhole(view *causeView, failures []*scan.Failure, isNoise func(n int) bool) {
 	const longReport, sourceAbove = 60, 10 // lines
@@ -366,72 +335,4 @@ func (v logView) showLooseComparisons(view *causeView, isNoise func(n int) bool)
 			view.page.ShowLines(n)
 		}
 	})
-}
-
-// showBothEnds is for an output with nothing to point at, which is best known by its ends.
-func (v logView) showBothEnds(page *rank.Page) {
-	size := v.target
-	if v.source.File == "" {
-		size = size.Min(v.budget(successBudget))
-	}
-	page.UpTo(size, func() {
-		page.Share(2, func() {
-			for _, span := range v.rest {
-				if !page.ShowStart(span) {
-					break
-				}
-			}
-		})
-		for _, span := range slices.Backward(v.rest) {
-			if span.Last = min(span.Last, v.report.End()); !page.ShowEnd(span) {
-				break
-			}
-		}
-	})
-}
-
-// showOpening fills size with the start of what the reader asked for, and a little of its end.
-func (v logView) showOpening(page *rank.Page, size rank.Size) {
-	const endShare = 5
-	part := v.unit.parts[0]
-	page.UpTo(page.Spent().Plus(size), func() {
-		page.Share(endShare, func() { page.ShowEnd(v.unit.parts[len(v.unit.parts)-1].Span) })
-		for _, span := range lines.Complement(render.Spans(part.Noise), lines.Span{First: part.First, Last: v.unit.parts[len(v.unit.parts)-1].Last}) {
-			if !page.ShowOpening(span) {
-				break
-			}
-		}
-	})
-}
-
-// bridge shows the gaps that cost little more than their marker: a block with holes reads badly.
-func (v logView) bridge(page *rank.Page, isNoise func(n int) bool) {
-	for _, gap := range lines.Complement(page.Shown(), v.doc.All()) {
-		little := rank.Marker.Times(2)
-		if v.report.Kind(gap.First - 1).IsFailure() {
-			little = rank.Marker.Times(5) // what follows a failure often explains it
-		}
-		if !isNoise(gap.First) && !isNoise(gap.Last) && v.cheaperThan(gap, little) {
-			page.Show(gap)
-		}
-	}
-}
-
-// withoutBlankEdges gives the blank lines next to a marker to that marker.
-func (v logView) withoutBlankEdges(shown []lines.Span) []lines.Span {
-	if v.unit.role != scan.Log {
-		return shown
-	}
-	isInside := lines.Covering(render.Spans(v.omitted))
-	isEmpty := func(n int) bool { return v.report.Kind(n) == kinds.Blank }
-	for i := range shown {
-		span := &shown[i]
-		for opensGap := span.First > 1 && (isInside(span.First-1) || i > 0); opensGap && span.Len() > 0 && isEmpty(span.First); {
-			span.First++
-		}
-		for span.Last < v.doc.Len() && span.Len() > 0 && isEmpty(span.Last) {
-			span.Last--
-		}
-	}
-	return lines.Merge(shown)
 }

@@ -100,7 +100,7 @@ func headingLevel(line string) int {
 }
 
 func isUnderline(line string) bool {
-	return len(line) >= 3 && strings.Contains("=-~^\"'`#*+.:_", line[:1]) && strings.Trim(line, line[:1]) == ""
+	return len(line) >= 3 && strings.ContainsAny(line[:1], "=-~^\"'`#*+.:_") && strings.Trim(line, line[:1]) == ""
 }
 
 // isUnderlined reports whether line n is a paragraph of one line with a rule under it.
