@@ -3,6 +3,7 @@ package index
 import (
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -130,6 +131,34 @@ func TestDamagedIndexIsRebuilt(t *testing.T) {
 	})
 	if err != nil || damaged < 2 {
 		t.Errorf("damaged %d files: %v", damaged, err)
+	}
+}
+
+func TestWordingsAreFoundAsTheyAreDecoded(t *testing.T) {
+	const size = 20_000 // ids take from one byte to three
+	random := rand.New(rand.NewPCG(1, 1))
+	word := func() wordID { return wordID(random.IntN(size) >> random.IntN(15)) }
+	var w wordings
+	for range 2000 {
+		w = w.add([]wordID{word(), word(), word()}[:random.IntN(4)])
+	}
+	wanted := []wordID{0, 1, 126, 127, 128, 255}
+	for range 200 {
+		wanted = append(wanted, word())
+	}
+	var want, got [][2]uint32
+	for id, words := range w.all(size) {
+		for _, word := range words {
+			if slices.Contains(wanted, word) {
+				want = append(want, [2]uint32{uint32(id), uint32(word)})
+			}
+		}
+	}
+	for id, word := range w.having(wanted) {
+		got = append(got, [2]uint32{uint32(id), uint32(word)})
+	}
+	if len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("found %d words, want %d", len(got), len(want))
 	}
 }
 

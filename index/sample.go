@@ -1,6 +1,7 @@
 package index
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
 
@@ -135,19 +136,18 @@ func (s *sampler) mark(v vocabulary) map[wordID]conceptSet {
 }
 
 func (s *sample) addLines(of summary, marks map[wordID]conceptSet) {
-	byID := make([]conceptSet, of.vocabulary.len())
-	for id, set := range marks {
-		byID[id] = set
-	}
-	for _, ids := range of.wordings.all(len(byID)) {
-		var line conceptSet
-		for _, id := range ids {
-			line = line.union(byID[id])
+	var line conceptSet
+	var current template
+	for id, word := range of.wordings.having(slices.Collect(maps.Keys(marks))) {
+		if id != current {
+			s.addLine(line)
+			current, line = id, conceptSet{}
 		}
-		if s.addLine(line); line.covers(s.anywhere) {
-			return
+		if line = line.union(marks[word]); line.covers(s.anywhere) {
+			break
 		}
 	}
+	s.addLine(line)
 }
 
 // findValues reads the blob itself, if its summary allows that it has one of the values.

@@ -1,8 +1,10 @@
 package index
 
 import (
+	"bytes"
 	"encoding/binary"
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 )
@@ -96,6 +98,33 @@ func (w wordings) all(size int) iter.Seq2[template, []wordID] {
 				ids = append(ids, wordID(value-1))
 			}
 			value, shift = 0, 0
+		}
+	}
+}
+
+// having yields, in order, each template that has one of words, with that word.
+// It decodes only what starts like one of them, which is several times as fast as all.
+func (w wordings) having(words []wordID) iter.Seq2[template, wordID] {
+	return func(yield func(template, wordID) bool) {
+		var starts [256]bool
+		var room [binary.MaxVarintLen64]byte
+		for _, word := range words {
+			binary.PutUvarint(room[:], uint64(word)+1)
+			starts[room[0]] = true
+		}
+		var id template
+		counted := 0
+		for at, b := range w {
+			if !starts[b] || at > 0 && w[at-1] >= 0x80 {
+				continue
+			}
+			value, _ := binary.Uvarint(w[at:])
+			if word := wordID(value - 1); slices.Contains(words, word) {
+				id, counted = id+template(bytes.Count(w[counted:at], []byte{0})), at
+				if !yield(id, word) {
+					return
+				}
+			}
 		}
 	}
 }
