@@ -66,7 +66,7 @@ var (
 	FoundWords      = Weight{0.5, 0}  // what the share of its words that the output has adds to the evidence
 	ChanceEvidence  = Weight{0.78, 0} // what chance gives in an output of 1,000 words
 	LargeVocabulary = Weight{0.16, 0} // how that grows with the logarithm of their number
-	NearShare       = Weight{0.6, 0}  // how much of their budget near lines take from full text
+	NearShare       = Weight{0.3, 0}  // how much of their budget near lines take from full text
 )
 
 // How Ollama's embeddings score a line.
