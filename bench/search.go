@@ -57,8 +57,8 @@ func benchSearch(e *environment) error {
 		rows = append(rows, []string{c[0], millis(took), fmt.Sprintf("%.2f×", ratio), fmt.Sprintf("%g×: %s", searchRatioLimit, verdict(ratio <= searchRatioLimit))})
 	}
 	printTable(rows)
-	const limit = 200 * time.Millisecond
-	times, err := e.timeInTurn(3, process{argv: []string{binary, "search", "kangaroo sonata"}, env: append(env, "PLEAT_SEARCH_TIMEOUT="+limit.String())})
+	const limit = 50 * time.Millisecond
+	times, err := e.timeInTurn(3, process{argv: []string{binary, "search", "kangaroo sonata"}, env: append(env, "PLEAT_SEARCH_TIMEOUT="+limit.String()), prints: "skipped"})
 	if err == nil {
 		fmt.Printf("With a time limit of %s, a search ends after %s.\n", limit, millis(times[0]))
 	}
