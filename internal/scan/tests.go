@@ -48,6 +48,8 @@ func (f *finder) collect(named []rules.Mention) (mentions []*mention) {
 			m = &mention{Span: lines.One(n), name: p.Name, scope: p.Scope, message: p.Message, style: p.Style, body: p.Span, messageLine: p.MessageLine}
 			found, f.known = true, true
 		case kind < kinds.Trouble && kind != kinds.Pass, f.room < 0 && kind != kinds.Failed:
+		case f.room < 0 && f.wordings[lines.TemplateOf(f.Doc.Text(n))]:
+			f.Unread++ // as admits would find, without the cost of reading its name
 		case kind == kinds.Pass:
 			if text := f.Doc.Text(n); strings.HasPrefix(text, "ok  \t") {
 				mentions = append(mentions, &mention{Span: lines.One(n), style: closesScope}) // ends a package without naming a failure
