@@ -29,7 +29,7 @@ type stream struct {
 	limit  int64
 	screen *Screen
 	// newSpool is nil for a stream that needs none.
-	newSpool func(soFar []byte, dropped int64) (*stash.Spool, error)
+	newSpool func(soFar []byte, dropped int64, broken *stash.Spool) (*stash.Spool, error)
 
 	mu      sync.Mutex
 	capture *fold.Capture
@@ -115,12 +115,14 @@ func (s *stream) flushSpool() {
 
 // openSpool makes sure of a spool. One that a full disk has broken gives way to one elsewhere.
 func (s *stream) openSpool() {
+	var broken *stash.Spool
 	if s.spoolFailed {
-		s.spool.Discard()
-		s.spool, s.spoolFailed = nil, false
+		broken, s.spool, s.spoolFailed = s.spool, nil, false
+		defer broken.Discard() // only once there is another, so that the ref always leads somewhere
 	}
 	if s.spool == nil && s.spoolErr == nil && s.newSpool != nil {
-		s.spool, s.spoolErr = s.newSpool(s.soFar())
+		soFar, dropped := s.soFar()
+		s.spool, s.spoolErr = s.newSpool(soFar, dropped, broken)
 		// Redaction passes on a few kilobytes at a time, which cost twice as much to write and hash.
 		s.toSpool, s.stale = bufio.NewWriterSize(s.spool, spoolBytes), true
 	}

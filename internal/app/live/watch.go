@@ -94,7 +94,7 @@ func (w *Watch) addStream(name string, file *os.File, limit int64) {
 	}
 	s.capture = fold.NewCapture(w.pipeline.Redactor(w.request.Source), int(s.limit), redacted{s})
 	if w.manner != Untouched {
-		s.newSpool = func(soFar []byte, dropped int64) (*stash.Spool, error) {
+		s.newSpool = func(soFar []byte, dropped int64, broken *stash.Spool) (*stash.Spool, error) {
 			run := w.pipeline.RunOf(w.request)
 			run.Time, run.Stream, run.Dropped, run.Spool = w.began.UTC(), name, dropped, s.ref
 			for _, other := range w.streams {
@@ -102,7 +102,7 @@ func (w *Watch) addStream(name string, file *os.File, limit int64) {
 					run.Sibling = other.ref
 				}
 			}
-			return w.pipeline.Stash.NewSpool(run, s.limit, soFar)
+			return w.pipeline.Stash.NewSpool(run, s.limit, soFar, broken)
 		}
 	}
 	w.streams, w.began = append(w.streams, &follower{stream: s, line: 1}), time.Now()

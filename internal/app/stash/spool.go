@@ -3,6 +3,7 @@ package stash
 import (
 	"crypto/rand"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,8 +29,12 @@ type Spool struct {
 }
 
 // NewSpool starts the spool of run with the output so far, in the first store that takes it.
-func (s *Stash) NewSpool(run cas.Run, limit int64, soFar []byte) (spool *Spool, err error) {
+// One that replaces a broken spool goes to another store.
+func (s *Stash) NewSpool(run cas.Run, limit int64, soFar []byte, broken *Spool) (spool *Spool, err error) {
 	err = s.inWritable(func(store *cas.Store) error {
+		if broken != nil && store.CacheDir() == broken.store.CacheDir() {
+			return errors.New("the output no longer fits in the stash")
+		}
 		files, err := store.NewSpool(run, limit)
 		if err != nil {
 			return err

@@ -102,6 +102,25 @@ func (s *Stash) Put(data []byte) (location Location, err error) {
 	return location, err
 }
 
+// sources yields the places that may have a ref, in the order in which an output can move between them:
+// a run makes its blob before it removes its spool, and a spool in the temp folder before it leaves a full disk.
+func (s *Stash) sources(yield func(func(cas.Ref) (Blob, error)) bool) {
+	tries := func(store *cas.Store) bool { return yield(spoolsOf(store)) && yield(From(store)) }
+	if s.main != nil && !tries(s.main) {
+		return
+	}
+	for _, store := range s.Stores() {
+		if store != s.main && !tries(store) {
+			return
+		}
+	}
+	for _, source := range s.Elsewhere {
+		if !yield(source) {
+			return
+		}
+	}
+}
+
 // inWritable calls write with the main store and, if that fails, with the temp store.
 func (s *Stash) inWritable(write func(*cas.Store) error) error {
 	err := errors.New("no cache folder is known")
@@ -144,12 +163,7 @@ func (s *Stash) Get(typed string) (Blob, error) {
 		return Blob{}, err
 	}
 	failure := unknown(ref)
-	var sources []func(cas.Ref) (Blob, error)
-	for _, store := range s.Stores() {
-		// A run that ends makes its blob before it removes its spool, so one of the two has it.
-		sources = append(sources, spoolsOf(store), From(store))
-	}
-	for _, source := range append(sources, s.Elsewhere...) {
+	for source := range s.sources {
 		blob, err := source(ref)
 		if err == nil {
 			return blob, nil
