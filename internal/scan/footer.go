@@ -31,7 +31,22 @@ func isFooter(text string) bool {
 // isPassFooter reports whether a line counts the tests that ran or passed.
 func isPassFooter(text string) bool {
 	return len(text) < longestName && lines.ContainsAny(text, "ass", "ASS", "ests", "OK", "ok=", "otal", "uccess", "xamples", "runs", "pecs") &&
-		!lines.StartsWithAny(lines.TrimIndent(text), "ok ", "not ok ") && footers().passed.MatchString(text)
+		!lines.StartsWithAny(lines.TrimIndent(text), "ok ", "not ok ") &&
+		(hasCount(text) || strings.HasPrefix(text, "OK") || lines.ContainsAny(text, "ll test", "LL TEST")) && footers().passed.MatchString(text)
+}
+
+// hasCount reports whether text has a whole number that stands alone. Few results of single tests do, which spares them a pattern.
+func hasCount(text string) bool {
+	for i := 0; i < len(text); i++ {
+		start := i
+		for i < len(text) && (lines.IsWordByte(text[i]) || text[i] == '%' || text[i] == '.' && i+1 < len(text) && lines.IsDigit(text[i+1])) {
+			i++
+		}
+		if i > start && lines.IsNumber(text[start:i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // footerCounts returns each number that the part's footers may give for its failed tests.

@@ -27,30 +27,35 @@ func (f *finder) passingLines() (omitted []render.Omission) {
 	if !hasFooter && len(f.found) == 0 || f.run.Exit != nil && rules.WasStopped(*f.run.Exit) {
 		end -= tail
 	}
-	var passing []int
+	var passing []lines.Span
+	count := 0
 	for n, text := range f.Doc.Lines(lines.Span{First: f.segment.First, Last: min(end, f.segment.Last-1)}) {
 		if kind := f.Kind(n); f.isFree(n) && kind >= kinds.Pass && kind <= kinds.Trouble && !kind.IsFrame() && (kind == kinds.Pass || passesByShape(text)) && !isPassFooter(text) {
-			passing = append(passing, n)
+			if count++; len(passing) == 0 || passing[len(passing)-1].Last < n-1 {
+				passing = append(passing, lines.One(n))
+			}
+			passing[len(passing)-1].Last = n
 		}
 	}
-	if len(passing) < fewPassing {
+	if count < fewPassing {
 		return nil
 	}
-	isPassing := lines.Covering(lines.Each(passing))
-	sheet := rules.NewSheet(f.Doc.Part(f.segment.Span))
+	isPassing := lines.Covering(passing)
+	sheet := rules.NewLeanSheet(f.Doc.Part(f.segment.Span))
 	omit := func(span lines.Span, kind string, count int) {
 		sheet.Omit(lines.Span{First: span.First - f.segment.First + 1, Last: span.Last - f.segment.First + 1}, kind, count)
 	}
-	for _, n := range passing {
-		text := f.Doc.Text(n)
-		switch {
-		case !announcesTest(text):
-			omit(lines.Span{First: n, Last: f.passingDetails(n)}, "passing tests", 1)
-		case isPassing(f.below(n)) || f.Kind(n+1) == kinds.Failed:
-			omit(lines.One(n), "", 0) // otherwise it says whose output follows
+	for _, span := range passing {
+		for n, text := range f.Doc.Lines(span) {
+			switch {
+			case !announcesTest(text):
+				omit(lines.Span{First: n, Last: f.passingDetails(n)}, "passing tests", 1)
+			case isPassing(f.below(n)) || f.Kind(n+1) == kinds.Failed:
+				omit(lines.One(n), "", 0) // otherwise it says whose output follows
+			}
 		}
 	}
-	for _, n := range f.idleHeadings(passing, isPassing) {
+	for _, n := range f.idleHeadings(passing) {
 		omit(lines.One(n), "", 0)
 	}
 	return shift(sheet.Doc, sheet.Omissions(func(int) bool { return false }))
@@ -127,24 +132,20 @@ func cutLastWord(text string) (before, word string) {
 
 // idleHeadings returns the titles under which everything passed. A title stands right
 // above its results, and is known by being one of several that are set alike.
-func (f *finder) idleHeadings(passing []int, isPassing func(n int) bool) (headings []int) {
+func (f *finder) idleHeadings(passing []lines.Span) (headings []int) {
 	const several = 3
 	type layout struct {
 		indent int
 		start  string
 	}
 	byLayout := map[layout][]int{}
-	for _, first := range passing {
-		n := first - 1
-		if !f.isFree(n) || isPassing(n) || f.Kind(n) == kinds.Blank || f.Kind(n) >= kinds.Error {
+	for _, results := range passing {
+		first, n, after := results.First, results.First-1, results.Last+1
+		if !f.isFree(n) || f.Kind(n) == kinds.Blank || f.Kind(n) >= kinds.Error {
 			continue
 		}
 		text, indent := f.Line(n)
 		_, inner := f.Line(first)
-		after := first
-		for isPassing(after) {
-			after++
-		}
 		_, next := f.Line(after)
 		allPassed := f.Kind(after) == kinds.Blank || next <= indent && inner > indent
 		switch {

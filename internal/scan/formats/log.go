@@ -59,7 +59,7 @@ func logText(in Input) (Result, bool) {
 // libraryFiles omits the lines that only name a file of a runtime or dependency, as it is loaded.
 func libraryFiles(in Input) (omitted []render.Omission) {
 	for n, text := range in.Doc.Lines(in.Doc.All()) {
-		if in.Kinds.Kind(n) == kinds.Plain && strings.Count(strings.TrimSpace(text), " ") <= 1 && kinds.IsLibrary(text) && !in.leadsToFailure(n) {
+		if in.Kinds.Kind(n) == kinds.Plain && strings.ContainsAny(text, `/\`) && strings.Count(strings.TrimSpace(text), " ") <= 1 && kinds.IsLibrary(text) && !in.leadsToFailure(n) {
 			omitted = render.Extend(omitted, n, "library files")
 		}
 	}

@@ -31,18 +31,29 @@ type Sheet struct {
 
 // NewSheet returns a sheet on which every line of doc is open.
 func NewSheet(doc *lines.Doc) *Sheet {
-	texts := make([]string, doc.Len()+2)
+	s := NewLeanSheet(doc)
+	s.texts = make([]string, doc.Len()+2)
 	for n, text := range doc.Lines(doc.All()) {
-		texts[n] = text
+		s.texts[n] = text
 	}
+	return s
+}
+
+// NewLeanSheet is [NewSheet] for a caller that applies no rule, and so need not keep each line's text at hand.
+func NewLeanSheet(doc *lines.Doc) *Sheet {
 	return &Sheet{
-		Doc: doc, texts: texts, fates: make([]fate, doc.Len()+2), counts: make([]int32, doc.Len()+2),
+		Doc: doc, fates: make([]fate, doc.Len()+2), counts: make([]int32, doc.Len()+2),
 		kinds: make([]string, unlabelled+1), fateOf: map[string]fate{"": unlabelled},
 	}
 }
 
 // Text returns line n, tidied.
-func (s *Sheet) Text(n int) string { return s.texts[n] }
+func (s *Sheet) Text(n int) string {
+	if s.texts == nil {
+		return s.Doc.Text(n)
+	}
+	return s.texts[n]
+}
 
 // IsOmitted reports whether line n is omitted.
 func (s *Sheet) IsOmitted(n int) bool { return s.fates[n] >= unlabelled }
@@ -110,7 +121,7 @@ func (s *Sheet) Omissions(mayReturn func(n int) bool) []render.Omission {
 
 func (s *Sheet) absorbBlanks() {
 	absorb := func(n, neighbour int) {
-		if s.fates[n] == open && s.IsOmitted(neighbour) && strings.TrimSpace(s.texts[n]) == "" {
+		if s.fates[n] == open && s.IsOmitted(neighbour) && strings.TrimSpace(s.Text(n)) == "" {
 			s.fates[n] = unlabelled
 		}
 	}
