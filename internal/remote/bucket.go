@@ -2,17 +2,22 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go"
 
 	"github.com/pleat/pleat/cas"
 )
@@ -106,10 +111,28 @@ func (b *bucket) stat(o object) (presence, error) {
 func (b *bucket) put(o object, content []byte, progress Progress) error {
 	_, err := call(b, func(ctx context.Context, client *s3.Client, e *exchange) (*s3.PutObjectOutput, error) {
 		e.progress = progress
-		return client.PutObject(ctx, &s3.PutObjectInput{
+		reply, err := client.PutObject(ctx, &s3.PutObjectInput{
 			Bucket: &b.bucket, Key: b.key(o), Body: bytes.NewReader(content), Metadata: map[string]string{sizeKey: strconv.Itoa(len(content))},
 		})
+		if errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) || errors.Is(err, net.ErrClosed) {
+			err = cmp.Or(b.refusal(ctx, client, e, o), err)
+		}
+		return reply, err
 	})
+	return err
+}
+
+// refusal asks for one byte, to learn whether the server turns the credentials down. A server
+// that does so during an upload may hang up before its answer can be read.
+func (b *bucket) refusal(ctx context.Context, client *s3.Client, e *exchange, o object) error {
+	reply, err := client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.bucket, Key: b.key(o), Range: new("bytes=0-0")})
+	if err == nil {
+		_ = reply.Body.Close()
+	}
+	answer, answered := errors.AsType[smithy.APIError](err)
+	if !answered || statusOf(err) != http.StatusForbidden || e.signed && answer.ErrorCode() == "AccessDenied" { // they may be for writing only
+		return nil
+	}
 	return err
 }
 
