@@ -51,7 +51,7 @@ func TestKilledRunLosesNothingPrintedASecondEarlier(t *testing.T) {
 				t.Run(strconv.FormatInt(round, 10), func(t *testing.T) {
 					kept, owed := 0, 1
 					for try := 0; try < tries && kept < owed; try++ {
-						kept, owed = killOnce(newSandbox(t), uint64(round))
+						kept, owed = killOnce(newLiveSandbox(t), uint64(round))
 					}
 					if due.Add(int64(min(owed, 1))); kept < owed {
 						t.Errorf("%d lines were kept of the %d printed a second before the kill", kept, owed)

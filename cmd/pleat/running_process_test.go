@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -74,7 +75,7 @@ func (s sandbox) expect(command string, status int, texts ...string) string {
 
 func TestRunningCommandCanBeQueriedAndAwaited(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t)
+	s := newLiveSandbox(t)
 	r := s.startRunning("cat; exit 3")
 	r.feed("{\"port\": 80}\nserving baskets\n")
 	ref := refIn(r.until("expand-ref"))
@@ -128,7 +129,7 @@ func TestRunningCommandCanBeQueriedAndAwaited(t *testing.T) {
 
 func TestStreamsKeptApartShareOneNoticeAndOneWait(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t)
+	s := newLiveSandbox(t)
 	cmd := s.command("wrap", "echo out; echo serving >&2; read _; true")
 	var stdout strings.Builder
 	in, err := cmd.StdinPipe()
@@ -149,7 +150,7 @@ func TestStreamsKeptApartShareOneNoticeAndOneWait(t *testing.T) {
 
 func TestKilledRunIsListedFoundAndScrubbed(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t)
+	s := newLiveSandbox(t)
 	r := s.startRunning("--", "sh", "-c", "echo FAIL: checkoutflow badge7; printf 'test_next ... '; read _")
 	ref := refIn(r.until("expand-ref"))
 	s.expect("expand-ref "+ref+" --wait test_next", 0)
@@ -172,7 +173,7 @@ func TestShortSmallCommandTouchesNoDisk(t *testing.T) {
 	t.Parallel()
 	// Only a machine that stalls makes the command long, and not five times in a row.
 	for range 5 {
-		s := newSandbox(t)
+		s := newLiveSandbox(t)
 		s.succeed("wrap", "--", "echo", "hi")
 		if entries, _ := os.ReadDir(s.dir); len(entries) == 0 {
 			return
@@ -196,7 +197,7 @@ func TestSignalReachesTheCommandOnce(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newSandbox(t).startRunning("--", "sh", "-c", counter)
+			r := newLiveSandbox(t).startRunning("--", "sh", "-c", counter)
 			ref := refIn(r.until("expand-ref"))
 			send(r)
 			r.until("stopping on TERM") // while the command lives
@@ -216,7 +217,7 @@ func TestRepeatedSignalsNeverCostTheOutput(t *testing.T) {
 	if signal.Ignored(syscall.SIGTERM) {
 		t.Skip("this process inherited that TERM is ignored")
 	}
-	s := newSandbox(t)
+	s := newLiveSandbox(t)
 	r := s.startRunning("trap 'echo error: cleaned up; exit 9' TERM; seq 500000; echo FAIL: checkoutflow; while :; do read _; done")
 	out := r.until("checkoutflow")
 	stop := make(chan struct{})
@@ -240,7 +241,7 @@ func TestKillingPleatEndsTheCommand(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux ties a process to its parent")
 	}
-	s := newSandbox(t)
+	s := newLiveSandbox(t)
 	s.check(syscall.Mkfifo(filepath.Join(s.dir, "held"), 0o600))
 	r := s.startRunning("exec sleep 600 3>held")
 	held, err := os.Open(filepath.Join(s.dir, "held"))
@@ -257,7 +258,7 @@ func TestKillingPleatEndsTheCommand(t *testing.T) {
 
 func TestEndlessCommandEndsWhenItsReaderLeaves(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t)
+	s := newLiveSandbox(t)
 	// A build prints nothing early, so no failed write can tell.
 	s.check(os.WriteFile(filepath.Join(s.dir, "make"), []byte("#!/bin/sh\nwhile :; do echo tick; sleep .1; done\n"), 0o700))
 	cmd := s.command("wrap", "--", "./make")
@@ -273,7 +274,7 @@ func TestEndlessCommandEndsWhenItsReaderLeaves(t *testing.T) {
 
 func TestLateOutputIsKeptOrNamed(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t)
+	s := newLiveSandbox(t)
 	out := s.succeed("wrap", `(for i in $(seq 20); do sleep .05; echo "logged $i"; done; echo FAIL: last) & echo up`)
 	if kept, named := strings.Contains(out, "FAIL: last"), strings.Contains(out, "background process"); kept == named || !strings.Contains(out, "logged 1\n") && kept {
 		t.Errorf("a logger gives %q", out)
@@ -286,7 +287,7 @@ func TestLateOutputIsKeptOrNamed(t *testing.T) {
 
 func TestDisplayThatCannotBeWrittenIsReported(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t)
+	s := newLiveSandbox(t)
 	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
 	if err != nil {
 		t.Skip("there is no /dev/full")
@@ -316,7 +317,7 @@ func TestLinesComeThroughWhenNothingMayBeOmitted(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newSandbox(t, env...).startRunning("seq 9000; echo password=k7Qx92k7Qx92; read _; echo end")
+			r := newLiveSandbox(t, env...).startRunning("seq 9000; echo password=k7Qx92k7Qx92; read _; echo end")
 			out := r.until("password=<redacted>")
 			r.feed("\n")
 			if rest, _ := finish(r.cmd, r.out); strings.Count(out, "\n") < 9001 || strings.Contains(out+rest, "expand-ref") || !strings.HasPrefix(rest, "end\n") {
@@ -324,4 +325,11 @@ func TestLinesComeThroughWhenNothingMayBeOmitted(t *testing.T) {
 			}
 		})
 	}
+}
+
+// newLiveSandbox is one in which a running command shows its ref and first lines after the usual delay.
+func newLiveSandbox(t *testing.T, env ...string) sandbox {
+	s := newSandbox(t)
+	s.env = append(slices.DeleteFunc(s.env, func(setting string) bool { return strings.HasPrefix(setting, "PLEAT_LIVE_DELAY=") }), env...)
+	return s
 }

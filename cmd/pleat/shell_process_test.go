@@ -28,7 +28,7 @@ func newCaller(t *testing.T, agent, shellName string) caller {
 	if err != nil {
 		t.Skip(err)
 	}
-	c := caller{newSandbox(t, "SHELL="+path, "GIVEN=a value", "odd.name=kept", "PLEAT_LIVE_DELAY=10m", "PLEAT_WORD_MODEL=off"), agent, path}
+	c := caller{newSandbox(t, "SHELL="+path, "GIVEN=a value", "odd.name=kept", "PLEAT_WORD_MODEL=off"), agent, path}
 	c.check(c.command("install", agent).Run())
 	c.check(os.WriteFile(c.snapshot(), []byte("shopt -s expand_aliases\nalias greet='echo hello'\nshout() { echo \"$1!\"; }\n"), 0o600))
 	return c

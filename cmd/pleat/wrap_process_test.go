@@ -26,6 +26,7 @@ func newSandbox(t *testing.T, env ...string) sandbox {
 	return sandbox{t, dir, append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=" + dir, "GORACE=atexit_sleep_ms=0",
 		"PLEAT_STASH_DIR=" + filepath.Join(dir, "stash"), "PLEAT_INDEX=lazy",
+		"PLEAT_LIVE_DELAY=10m", // so that a slow machine adds no notice
 	}, env...)}
 }
 
@@ -67,7 +68,7 @@ func TestWaitingCommandIsShownAndStoppedBySignal(t *testing.T) {
 			if signal.Ignored(sig) {
 				t.Skip("a background job inherits that this signal is ignored")
 			}
-			s := newSandbox(t)
+			s := newLiveSandbox(t)
 			cmd, out := s.start("wrap", "--", "sh", "-c", "echo ready password=$0$0; sleep 600; echo never", "k7Qx92")
 			if line, _ := out.ReadString('\n'); line != "ready password=<redacted>\n" {
 				t.Errorf("got %q", line)
