@@ -104,8 +104,7 @@ func TestBackgroundProcessIsNeitherAwaitedNorKilled(t *testing.T) {
 func TestEndlessOutputIsBoundedAndInterruptible(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t, "PLEAT_MAX_BLOB_BYTES=1MB")
-	// Without tee this would be a read, whose opening is shown at length.
-	out, status := finish(s.start("wrap", "yes | head -c 20000000 | tee; kill -TERM $PPID; exec yes"))
+	out, status := finish(s.start("wrap", "seq 2500000; kill -TERM $PPID; exec yes"))
 	if status != 143 || !strings.Contains(out, "dropped past the capture limit") || len(out) > 3000 {
 		t.Errorf("status %d, output %q", status, out)
 	}
