@@ -19,7 +19,7 @@ func benchFailures(env *environment) error {
 		return err
 	}
 	var first, generic displayScore
-	var tooLong, firstTokens, rerunTokens int
+	var tooLong, rerunTokens int
 	for _, c := range cases {
 		conversation := "PLEAT_SESSION=" + c.Name
 		display, firstErr := env.replay(c, asClaude, conversation)
@@ -33,7 +33,7 @@ func benchFailures(env *environment) error {
 		if c.MaxTokens > 0 && countTokens(display) > c.MaxTokens {
 			tooLong++
 		}
-		firstTokens, rerunTokens = firstTokens+countTokens(display), rerunTokens+countTokens(again)
+		rerunTokens += countTokens(again)
 		if env.verbose {
 			fmt.Printf("%-28s %6s → %5d\n", "", "rerun", countTokens(again))
 		}
@@ -43,7 +43,7 @@ func benchFailures(env *environment) error {
 		first.row("pleat", "all, 84%, and each within its max_tokens: "+verdict(first.lost == 0 && first.saved() >= 84 && tooLong == 0)),
 		generic.row("pleat with no profiles", "98% of the strings: "+verdict(generic.lost*100 <= generic.facts*2)),
 	}, baselineRows(cases)))
-	share := 100 * float64(rerunTokens) / float64(firstTokens)
+	share := 100 * float64(rerunTokens) / float64(first.tokensShown)
 	fmt.Printf("An unchanged rerun costs %.0f%% of the first display. Target under 50%%: %s\n", share, verdict(share < 50))
 	return nil
 }

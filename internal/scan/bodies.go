@@ -18,7 +18,7 @@ func (f *finder) readBodies(mentions []*mention) {
 	logs := f.testLogs(mentions)
 	leading := f.leadingStyles(mentions)
 	for i, m := range mentions {
-		if m.style == "section" || f.known && m.body.Len() > 1 && !m.read {
+		if m.style == ruledSection || f.known && m.body.Len() > 1 && !m.read {
 			continue
 		}
 		m.body, m.logs, m.read = m.Span, nil, true

@@ -12,11 +12,7 @@ import (
 func (r *Report) Least(f *Failure) []lines.Span {
 	least := []lines.Span{f.Title}
 	if f.Message > 0 {
-		message := lines.One(f.Message)
-		if text, _ := r.Line(f.Message); (strings.HasSuffix(text, ":") || labelsNextLine(text)) && f.holds(r.below(f.Message)) {
-			message.Last = r.below(f.Message)
-		}
-		least = append(least, message)
+		least = append(least, r.withValueBelow(f, f.Message))
 	}
 	if f.Kind != Test && f.Place > 0 {
 		least = append(least, r.frameAt(f.Place))
@@ -25,6 +21,14 @@ func (r *Report) Least(f *Failure) []lines.Span {
 		least = append(least, f.Logs...)
 	}
 	return lines.Merge(least)
+}
+
+// withValueBelow returns line n of f and, if that only announces a value, the line that holds it.
+func (r *Report) withValueBelow(f *Failure, n int) lines.Span {
+	if text, _ := r.Line(n); announcesValue(text) && f.holds(r.below(n)) {
+		return lines.Span{First: n, Last: r.below(n)}
+	}
+	return lines.One(n)
 }
 
 // frameAt returns the lines of the frame whose position is on line n.
@@ -71,7 +75,7 @@ func (r *Report) Core(f *Failure) (units, lesser []lines.Span) {
 	for i, n := range numbers {
 		text, _ := r.Line(n)
 		kind, isSource := r.Kind(n), strings.HasPrefix(message, "E ") && !strings.HasPrefix(text, "E ") && n < f.Message
-		bare := lines.TrimIndent(strings.TrimPrefix(text, "E "))
+		bare := unmarked(text)
 		_, isUsers := r.userPosition(n)
 		switch {
 		case n == f.Message:
@@ -92,11 +96,7 @@ func (r *Report) Core(f *Failure) (units, lesser []lines.Span) {
 			rest = append(rest, lines.One(n)) // the source line that failed
 		case isExcerpt(text) || isRule(text) || isField(text) || isSource:
 		case isComparison(bare):
-			value := lines.One(n)
-			if (strings.HasSuffix(text, ":") || labelsNextLine(text)) && f.holds(r.below(n)) {
-				value.Last = r.below(n)
-			}
-			values = append(values, value)
+			values = append(values, r.withValueBelow(f, n))
 		case kind >= kinds.Error && (namesException(text) || bare == text && !introduces(text)):
 			errors = append(errors, lines.One(n))
 		case n == runsOn+1 && n <= f.Message+3:
@@ -155,7 +155,7 @@ func (r *Report) Saying(f *Failure) string {
 	core, lesser := r.Core(f)
 	values := slices.DeleteFunc(lesser, func(unit lines.Span) bool {
 		text, _ := r.Line(unit.First)
-		return strings.HasPrefix(text, ">") || !isComparison(lines.TrimIndent(strings.TrimPrefix(text, "E ")))
+		return strings.HasPrefix(text, ">") || !isComparison(unmarked(text))
 	})
 	for _, unit := range append(core, values...) {
 		if !unit.Contains(f.Place) && !r.Kind(unit.First).IsFrame() {
@@ -186,7 +186,10 @@ func (r *Report) LooseComparisons() (numbers []int) {
 	const most, mostRead = 20, 20_000
 	seen := map[lines.Template]bool{}
 	for n, text := range r.Doc.Lines(lines.Span{First: 1, Last: mostRead}) {
-		if kind := r.Kind(n); kind.IsRoutine() || kind.IsFrame() || len(numbers) == most || !lines.ContainsAny(text, "xpected", " !== ", " != ") {
+		if len(numbers) == most {
+			break
+		}
+		if kind := r.Kind(n); kind.IsRoutine() || kind.IsFrame() || !lines.ContainsAny(text, "xpected", " !== ", " != ") {
 			continue
 		}
 		if wording := lines.TemplateOf(text); !seen[wording] && !isExcerpt(text) {

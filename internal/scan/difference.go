@@ -74,7 +74,7 @@ func (r *Report) pairs(f *Failure) (found [][2]side) {
 	var labelled, signed [2]side
 	for _, n := range r.reportLines(f) {
 		raw := r.Doc.Text(n)
-		text := lines.TrimIndent(strings.TrimPrefix(lines.TrimIndent(kinds.Unframed(raw)), "E "))
+		text := unmarked(lines.TrimIndent(kinds.Unframed(raw)))
 		if r.Kind(n).IsFrame() || isExcerpt(text) || strings.HasPrefix(text, ">") || len(found) == most {
 			continue
 		}

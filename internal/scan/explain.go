@@ -100,21 +100,27 @@ func introduces(text string) bool {
 
 // namesException matches a line that starts with an exception's type, or with a panic.
 func namesException(text string) bool {
-	text = lines.TrimIndent(strings.TrimPrefix(text, "E "))
+	text = unmarked(text)
 	name := strings.Trim(firstWord(strings.TrimPrefix(text, "** ")), "()")
 	return name != "Error" && lines.EndsWithAny(name, "Error", "Exception", "Failure") || strings.HasPrefix(text, "Error: ") || strings.HasPrefix(text, "panic: ")
 }
+
+// unmarked returns text without the E that pytest puts before each line of a message.
+func unmarked(text string) string { return lines.TrimIndent(strings.TrimPrefix(text, "E ")) }
+
+// announcesValue reports whether a line leaves its value to the next one.
+func announcesValue(text string) bool { return strings.HasSuffix(text, ":") || labelsNextLine(text) }
 
 // messageText returns the message, with the line that finishes it or the values that it compares.
 func (r *Report) messageText(f *Failure) string {
 	const longest, short = 600, 60
 	text, _ := r.Line(f.Message)
-	text = lines.TrimIndent(strings.TrimPrefix(text, "E "))
+	text = unmarked(text)
 	for n := r.below(f.Message); n <= f.Message+3 && len(text) < longest && f.holds(n); n = r.below(n) {
 		next, _ := r.Line(n)
-		next = lines.TrimIndent(strings.TrimPrefix(next, "E "))
+		next = unmarked(next)
 		_, isValue := valueAt(next)
-		if r.Kind(n).IsFrame() || isExcerpt(next) || !strings.HasSuffix(text, ":") && !labelsNextLine(text) && (!isValue || len(next) > short) {
+		if r.Kind(n).IsFrame() || isExcerpt(next) || !announcesValue(text) && (!isValue || len(next) > short) {
 			break
 		}
 		text += " " + next

@@ -11,6 +11,9 @@ import (
 	"github.com/pleat/pleat/internal/text/lines"
 )
 
+// ruledSection is the style of a mention whose report a ruled line bounds.
+const ruledSection = "section"
+
 // withSections adds the tests that are named under a ruled line, above their errors, if a footer counts as many.
 func (f *finder) withSections(mentions []*mention) []*mention {
 	const reach = 12
@@ -36,7 +39,7 @@ func (f *finder) withSections(mentions []*mention) []*mention {
 			if text, _ := f.Line(at); text != "" && !isRule(text) && !f.Kind(at).IsFrame() {
 				_, name, _ := strings.Cut(text, "TEST CASE:")
 				body := lines.Span{First: top, Last: f.sectionEnd(n)}
-				sections = append(sections, &mention{Span: lines.One(at), name: cmp.Or(strings.TrimSpace(name), text), style: "section", body: body})
+				sections = append(sections, &mention{Span: lines.One(at), name: cmp.Or(strings.TrimSpace(name), text), style: ruledSection, body: body})
 				floor = body.Last + 1
 				break
 			}
@@ -126,7 +129,7 @@ func (f *finder) headingAt(first int) (*mention, bool) {
 	if p, ok := kinds.PositionIn(name); ok && p.Start == 0 {
 		name = strings.TrimLeft(name[p.End:], ": ")
 	}
-	return &mention{Span: lines.Span{First: first, Last: last}, name: name, style: "section"}, !introduces(name)
+	return &mention{Span: lines.Span{First: first, Last: last}, name: name, style: ruledSection}, !introduces(name)
 }
 
 func (f *finder) headedSectionEnd(m *mention, rule string) int {
