@@ -265,3 +265,17 @@ func TestWhatIsNotUnderstoodIsNotLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportThatIsShownWholeIsComparedWhole(t *testing.T) {
+	failure := func(name string, line int, reading string) string {
+		return fmt.Sprintf("FAIL: %s\n  the check failed\n  the scale reads\n  %s\n  at weigh (/srv/shop/a.js:%d:3)\n\n", name, reading, line)
+	}
+	var output string
+	for i, name := range pairs("%s_%s") {
+		output += failure(name, 10+i, "seven kilos")
+	}
+	d := foldText(t, output+failure("rounds_up", 99, "nothing at all")+"56 failed, 9 passed\n", 1, Options{})
+	if strings.Count(d.Text, "seven kilos") != 1 || !strings.Contains(d.Text, "nothing at all") {
+		t.Errorf("want each reading once:\n%s", d.Text)
+	}
+}

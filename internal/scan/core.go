@@ -158,8 +158,10 @@ func (r *Report) Saying(f *Failure) string {
 		return strings.HasPrefix(text, ">") || !isComparison(unmarked(text))
 	})
 	for _, unit := range append(core, values...) {
-		if !unit.Contains(f.Place) && !r.Kind(unit.First).IsFrame() {
-			said = append(said, strings.TrimSpace(r.Doc.Slice(unit)))
+		for n, text := range r.Doc.Lines(unit) {
+			if n != f.Place && !r.Kind(n).IsFrame() {
+				said = append(said, strings.TrimSpace(text))
+			}
 		}
 	}
 	return strings.Join(said, "\n")
